@@ -1,0 +1,41 @@
+"""The terms of the Bellman sum, p(s′, r | s, a), written out one by one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dptui.engine.arrays import Floats, Ints, Mask
+
+END = -1  # the next state of an outcome that ends the episode; its value is 0
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    state: Ints
+    action: Ints
+    next: Ints
+    probability: Floats
+    reward: Floats
+    tag: Ints  # which of the problem's named outcomes this is, such as a slip to the left
+
+    def __len__(self) -> int:
+        return len(self.state)
+
+    def __getitem__(self, chosen: Ints | Mask | slice) -> "Terms":
+        return Terms(*(column[chosen] for column in vars(self).values()))
+
+    @staticmethod
+    def of(state: Ints, action: Ints, next: Ints, probability: Floats, reward: Floats) -> "Terms":
+        """Terms of a problem whose outcomes have no names."""
+        return Terms(state, action, next, probability, reward, np.zeros(len(state), np.int8))
+
+    @staticmethod
+    def joined(parts: Sequence["Terms"]) -> "Terms":
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return Terms(*(np.concatenate(column) for column in columns))
+
+    def total(self, amounts: Floats, shape: tuple[int, int]) -> Floats:
+        """Add up one amount per term into an [action, state] table."""
+        pair = self.action.astype(np.intp) * shape[1] + self.state
+        return np.bincount(pair, amounts, shape[0] * shape[1]).astype(float, copy=False).reshape(shape)

@@ -1,0 +1,73 @@
+"""Numbers as people type them, and as dptui shows them."""
+
+import math
+import re
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dptui.errors import InputError, quoted
+
+LARGEST_NUMBER = 1e100  # keeps every sum of rewards far from overflow
+MOST_DIGITS = 15
+
+_DASHES = str.maketrans("−–—⁄。", "---/.")
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def plain(text: str) -> str:
+    """Full-width and typographic forms as ASCII."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
+
+
+def parse_number(text: str) -> float:
+    """A decimal, a fraction such as 1/3, or a percentage."""
+    typed = plain(text).strip()
+    parts = [part.strip() for part in typed.removesuffix("%").split("/")]
+    if len(parts) > 2 or not all(_DECIMAL.fullmatch(part) for part in parts):
+        raise InputError(f'{quoted(text)} is not a number. Write it like 0.25, -1 or "1/3".')
+    divisor = float(parts[1]) if len(parts) == 2 else 1.0
+    if divisor == 0:
+        raise InputError(f"{quoted(text)} divides by zero.")
+    return usable(float(parts[0]) / divisor / (100 if typed.endswith("%") else 1))
+
+
+def usable(number: float) -> float:
+    if not abs(number) <= LARGEST_NUMBER:
+        shown = number if isinstance(number, float) else "the number"
+        raise InputError(f"{shown} cannot be used. Give a finite number, at most 1e100 in size.")
+    return float(number)
+
+
+def last_place(text: str) -> float:
+    """One unit of a decimal's last digit: 0.01 for "3.50"."""
+    mantissa, _, exponent = plain(text).lower().partition("e")
+    return float(f"1e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
+
+
+def short(number: float, significant: int = 6) -> str:
+    """A setting or a reward, with no trailing zeros."""
+    return f"{number + 0.0:.{significant}g}"
+
+
+class Digits:
+    """One way to write a whole table of values, so that they line up and none is hidden."""
+
+    def __init__(self, values: NDArray[np.float64], decimals: int | None = None, more: int = 0) -> None:
+        sizes = np.abs(values[np.isfinite(values)])
+        top = float(sizes.max(initial=0))
+        smallest = float(sizes.min(initial=top, where=sizes > top * 1e-3))
+        # Two decimals, and more where they would print the small values as 0.00.
+        needed = max(2, math.ceil(-math.log10(smallest * 2)), math.ceil(-math.log10(top)) + 1) if top else 2
+        self.scientific = top >= 1e7 or (decimals is None and needed > 6)
+        wanted = (2 if self.scientific else needed) if decimals is None else decimals
+        if self.scientific and decimals is None and top and (spread := float(np.ptp(sizes[sizes > top / 2]))):
+            wanted = min(6, max(2, math.ceil(math.log10(top / spread))))
+        self.decimals = max(0, min(MOST_DIGITS, wanted + more))
+        lowest = float(np.fmin.reduce(values, axis=None, initial=0, where=np.isfinite(values)))
+        highest = float(np.fmax.reduce(values, axis=None, initial=0, where=np.isfinite(values)))
+        self.width = max(len(self(lowest)), len(self(highest)))
+
+    def __call__(self, number: float) -> str:
+        return f"{number:z.{self.decimals}{'e' if self.scientific else 'f'}}"
