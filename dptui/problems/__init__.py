@@ -1,0 +1,1 @@
+"""Each kind of problem: its settings, and how they build a model."""

@@ -1,0 +1,80 @@
+"""`[table]`: any problem, from its transitions."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from dptui.errors import InputError, at, quoted
+from dptui.files import refuse_control_characters
+from dptui.numerals import parse_number, usable
+from dptui.problems.problem import Context, Problem
+from dptui.problems.table_arrays import read_npz
+from dptui.problems.table_csv import read_csv
+from dptui.problems.transitions import Transitions
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    states: Annotated[
+        tuple[str | int, ...], Meta(description="The states' names, in order. Unset: as they first appear.")
+    ] = ()
+    terminal: Annotated[tuple[str | int, ...], Meta(description="The states where an episode ends.")] = ()
+    transitions: Annotated[
+        tuple[Any, ...], Meta(description="Rows of [state, action, next, probability, reward].")
+    ] = ()
+    file: (
+        Annotated[
+            str, Meta(description="In place of transitions: a CSV of those columns, or an .npz of P and R.")
+        ]
+        | None
+    ) = None
+
+    def build(self, context: Context) -> Problem:
+        if (self.file is None) == (not self.transitions):
+            raise InputError("table: give either transitions or file.")
+        is_arrays = (self.file or "").lower().endswith(".npz")
+        place = "table.transitions" if self.file is None else f"table.file: {self.file}"
+        with at(place):
+            transitions = self._read(context, is_arrays)
+        if self.states:
+            names = [str(name) for name in self.states]
+            with at("table.states"):
+                transitions = transitions.renamed(names) if is_arrays else transitions.in_order(names)
+        with at(place):
+            return transitions.problem([str(name) for name in self.terminal], context)
+
+    def _read(self, context: Context, is_arrays: bool) -> Transitions:
+        if self.file is None:
+            return _inline(self.transitions)
+        path = context.folder / self.file.replace("\\", "/")
+        if not path.is_file():
+            raise InputError(f"there is no such file in {context.folder.resolve()}. Check its name.")
+        return read_npz(path) if is_arrays else read_csv(path)
+
+
+def _inline(rows: Sequence[Any]) -> Transitions:
+    names: list[str] = []
+    numbers: list[float] = []
+    for number, row in enumerate(rows, 1):
+        try:
+            if not isinstance(row, list | tuple) or len(row) != 5:
+                raise InputError("write five items: [state, action, next, probability, reward].")
+            names += map(_name, row[:3])
+            numbers += map(_number, row[3:])
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from None
+    return Transitions.named(
+        names[::3], names[1::3], names[2::3], np.array(numbers[::2]), np.array(numbers[1::2])
+    )
+
+
+def _name(value: object) -> str:
+    if type(value) not in (str, int) or value == "":
+        raise InputError(f"{quoted(value)} is not a name. Use text in quotes, or a whole number.")
+    refuse_control_characters(name := str(value))
+    return " ".join(name.split())
+
+
+def _number(value: Any) -> float:
+    return usable(value) if type(value) in (int, float) else parse_number(str(value))

@@ -1,0 +1,88 @@
+"""Transitions from arrays P[a, s, s′] and R, in memory or in an .npz file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dptui.engine.arrays import Floats
+from dptui.engine.terms import Terms
+from dptui.errors import InputError, listing
+from dptui.problems.problem import Context, Problem, refuse_if_too_large
+from dptui.problems.transitions import Transitions
+
+MAX_ARRAY_BYTES = 800_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Arrays:
+    """A problem handed over from Python."""
+
+    transitions: Transitions
+    terminal: tuple[str, ...]
+
+    def build(self, context: Context) -> Problem:
+        return self.transitions.problem(self.terminal, context)
+
+
+def read_npz(path: Path) -> Transitions:
+    from zipfile import BadZipFile, ZipFile
+    from zlib import error as ZlibError
+
+    try:
+        with ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > MAX_ARRAY_BYTES:
+            raise InputError(
+                f"unpacks to {unpacked // 10**6} MB, and the limit is {MAX_ARRAY_BYTES // 10**6} MB."
+            )
+        with np.load(path, allow_pickle=False) as arrays:
+            names = {name.upper(): name for name in arrays.files}
+            if not {"P", "R"} <= set(names):
+                held = listing(arrays.files) or "nothing"
+                raise InputError(f"holds {held}. Save it with np.savez(file, P=P, R=R).")
+            chances, rewards = arrays[names["P"]], arrays[names["R"]]
+    except InputError:
+        raise
+    except (BadZipFile, ZlibError, OSError, ValueError, EOFError, MemoryError, RuntimeError):
+        raise InputError("is not an .npz of plain numbers. Save it with np.savez(file, P=P, R=R).") from None
+    return from_arrays(chances, rewards)
+
+
+def from_arrays(chances: Any, rewards: Any) -> Transitions:
+    """`chances` holds one dense or SciPy sparse matrix per action. A row of zeros is an action not on offer."""
+    try:
+        matrices = [matrix if hasattr(matrix, "tocoo") else _real(matrix) for matrix in chances]
+        pay = _real(rewards)
+    except (TypeError, ValueError):
+        raise InputError("P and R must be arrays of real numbers.") from None
+    actions, shape = len(matrices), matrices[0].shape if matrices else ()
+    if len(shape) != 2 or shape[0] != shape[1] or any(matrix.shape != shape for matrix in matrices):
+        raise InputError(
+            f"P has the shape {(actions, *shape)}, not (actions, states, states). "
+            "If yours is P[s, a, s′], pass P.transpose(1, 0, 2)."
+        )
+    size = shape[0]
+    if pay.shape not in ((size, actions), (actions, size, size), (size,)):
+        raise InputError(f"R has the shape {pay.shape}. Give R[s, a], {(size, actions)}, or R[a, s, s′].")
+    refuse_if_too_large(size, actions, sum(getattr(m, "nnz", None) or _count(m) for m in matrices))
+    parts = []
+    for action, matrix in enumerate(matrices):
+        if isinstance(matrix, np.ndarray):
+            state, next_states = np.nonzero(matrix)
+            probability = matrix[state, next_states]
+        else:
+            entries = matrix.tocoo()
+            state, next_states, probability = entries.row, entries.col, entries.data.astype(float)
+        reward = pay[action, state, next_states] if pay.ndim == 3 else pay[(state, action)[: pay.ndim]]
+        parts.append(Terms.of(state, np.full(len(state), action, np.int32), next_states, probability, reward))
+    return Transitions(Terms.joined(parts), list(map(str, range(size))), list(map(str, range(actions))))
+
+
+def _real(numbers: Any) -> Floats:
+    return np.asarray(numbers).astype(float, casting="same_kind", copy=False)
+
+
+def _count(matrix: Any) -> int:
+    return int(np.count_nonzero(matrix)) if isinstance(matrix, np.ndarray) else 0
