@@ -1,0 +1,3 @@
+from dptui.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""The command line. Each command is a module here, imported only when it is run."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from dptui.errors import InputError, printable
+
+COMMANDS = ("solve", "check", "why", "diff", "plot", "list", "new", "learn")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command = import_module(f"dptui.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, options_metavar="[SCENARIO] |")
+@click.help_option("-h", "--help")
+@click.version_option(package_name="dptui")
+def commands() -> None:
+    """Step through dynamic programming, one sweep at a time.
+
+    "dptui SCENARIO" opens the tutor on a file or a bundled scenario, and "dptui" alone opens a picker.
+    Both take --set KEY=VALUE, -a ALGORITHM, --digits N, --theme dark|light and --ascii.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status: 0 for yes, 1 for no, and 2 for bad input."""
+    if arguments and arguments[0] in (*COMMANDS, "-h", "--help", "--version"):
+        command: click.Command = commands
+    else:
+        command = import_module("dptui.cli.tutor").command
+    try:
+        return int(command.main(arguments, "dptui", standalone_mode=False) or 0)
+    except InputError as error:
+        message = str(error)
+    except click.ClickException as error:
+        message = f"{printable(error.format_message())} See dptui --help."
+    except MemoryError:
+        message = "there is not enough memory for this problem. Make it smaller."
+    except click.Abort:
+        return 130
+    print(f"dptui: {message}", file=sys.stderr)
+    return 2
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on the way out, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except KeyboardInterrupt:
+        status = 130
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Comparing: a run with the book's numbers, with another run, and with a learner's own output."""

@@ -1,0 +1,125 @@
+"""Changes to a scenario: the one mechanism behind --set, the editor, [[expect]], diff and why."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from dptui.errors import InputError, quoted
+from dptui.scenario.fields import Field, schema
+from dptui.scenario.schema import PROSE, Spec
+from dptui.scenario.tidy import KeyPath, child, dotted, tidy
+from dptui.scenario.toml_text import parse_value
+
+# Dotted keys and their new values. None, or "none" where a key may be unset, restores the default.
+Changes = Mapping[str, Any]
+
+_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.]+?))\s*(?:\.|$)""")
+_ASSIGNMENT = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+)=(.*)""", re.DOTALL)
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """From the KEY=VALUE texts of --set."""
+    changes: dict[str, Any] = {}
+    for assignment in assignments:
+        found = _ASSIGNMENT.fullmatch(assignment)
+        if not found:
+            raise InputError(f"--set {quoted(assignment)}: write KEY=VALUE, as in --set gamma=0.5")
+        changes.pop(found[1].strip(), None)
+        changes[found[1].strip()] = parse_value(found[2])
+    return changes
+
+
+def resolve(key: str) -> tuple[KeyPath, Field]:
+    """A dotted key's proper path, and what it accepts."""
+    path: KeyPath = ()
+    field = schema()
+    for parts in _PART.findall(key[:500]) or [("",)]:
+        name, field = child(field, "".join(parts), path)
+        path += (name,)
+    return path, field
+
+
+def flattened(changes: Changes) -> dict[str, Any]:
+    """With proper dotted keys and tidy values. A table under an undotted key changes only the keys in it."""
+    flat: dict[str, Any] = {}
+    for key, value in changes.items():
+        path, field = resolve(key)
+        value = None if value is None else tidy(value, field, path)
+        merges = len(path) == 1 and isinstance(value, dict)
+        flat |= dict(_leaves(changes[key], field, path)) if merges else {dotted(path): value}
+    return flat
+
+
+def _leaves(table: Mapping[str, Any], field: Field, path: KeyPath) -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        proper, inner = child(field, name, path)
+        if isinstance(value, Mapping) and value and (inner.keys or inner.entry):
+            yield from _leaves(value, inner, (*path, proper))
+        else:
+            yield dotted((*path, proper)), None if value is None else tidy(value, inner, (*path, proper))
+
+
+def applied(data: Mapping[str, Any], changes: Changes) -> dict[str, Any]:
+    """A copy of tidy data with the changes made. Untouched tables are shared."""
+    data = dict(data)
+    for key, value in flattened(changes).items():
+        *tables, name = resolve(key)[0]
+        table = data
+        for part in tables:
+            inner = table.get(part)
+            table[part] = table = dict(inner) if isinstance(inner, dict) else {}
+        if value is None:
+            table.pop(name, None)
+        else:
+            table[name] = value
+    return data
+
+
+def settings_of(spec: Spec) -> dict[str, Any]:
+    """Every setting that can change a result, defaults included, by dotted key."""
+    settings: dict[str, Any] = {}
+
+    def add(value: Any, path: KeyPath) -> None:
+        if isinstance(value, msgspec.Struct):
+            value = msgspec.structs.asdict(value)
+        if isinstance(value, dict):
+            for name, inner in value.items():
+                if path or (name not in PROSE and inner is not None):
+                    add(inner, (*path, name))
+        else:
+            settings[dotted(path)] = value
+
+    add(spec, ())
+    return settings
+
+
+def differences(old: Spec, new: Spec) -> dict[str, Any]:
+    """The changes that turn `old` into `new`."""
+    before, after = settings_of(old), settings_of(new)
+    changes: dict[str, Any] = {
+        dotted(("cells", symbol)): {} for symbol in new.cells if symbol not in old.cells
+    }
+    for key in after | before:
+        default = resolve(key)[1].default
+        if before.get(key, default) != after.get(key, default):
+            changes[key] = after.get(key)
+    return changes
+
+
+def as_text(value: Any) -> str:
+    """A value as --set reads it."""
+    if value is None:
+        return "none"
+    if isinstance(value, str) and re.fullmatch(r"[\w/-]+", value) and parse_value(value) == value:
+        return value
+    return _toml(value)
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{dotted((key,))} = {_toml(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_toml, value)) + "]"
+    return repr(value).removesuffix(".0") if isinstance(value, float) else msgspec.json.encode(value).decode()

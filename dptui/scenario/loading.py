@@ -1,0 +1,70 @@
+"""Finds and opens scenarios: a user's file, or one from the shelf."""
+
+import os
+from pathlib import Path
+
+from dptui.errors import InputError, at, suggestion
+from dptui.files import decode, read_bytes
+from dptui.scenario.changes import Changes, flattened
+from dptui.scenario.scenario import Origin, Scenario
+from dptui.scenario.toml_text import parse_toml
+
+MAX_SCENARIO_BYTES = 20_000_000
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the repository's scenarios/ inside the package.
+SHELF = _PACKAGE / "shelf" if (_PACKAGE / "shelf").is_dir() else _PACKAGE.parent / "scenarios"
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in SHELF.glob("*.toml"))
+
+
+def shelf() -> dict[str, list[Scenario]]:
+    """The bundled scenarios by book. Their problems are not built yet."""
+    books: dict[str, list[Scenario]] = {}
+    for scenario in map(read, (SHELF / f"{name}.toml" for name in bundled_names())):
+        books.setdefault(scenario.spec.source.partition(",")[0], []).append(scenario)
+    ranked = sorted(books, key=lambda book: (not book, -len(books[book]), book))
+    return {book or "One idea each": books[book] for book in ranked}
+
+
+def load(name: str | os.PathLike[str], changes: Changes | None = None) -> Scenario:
+    return read(name).changed(changes or {}).checked()
+
+
+def read(name: str | os.PathLike[str]) -> Scenario:
+    typed = os.fspath(name)
+    path = locate(typed)
+    bundled = path.resolve().parent == SHELF
+    with at(typed):
+        data = read_bytes(path, MAX_SCENARIO_BYTES)
+        text = data.decode() if bundled else decode(data)
+    shown = path.stem if bundled and Path(typed).is_absolute() else typed
+    return from_text(text, Origin(shown, path, text, bundled))
+
+
+def from_text(text: str, origin: Origin) -> Scenario:
+    with at(origin.name):
+        data = parse_toml(text)
+    scenario = Scenario.from_data(data, origin)
+    for number, expect in enumerate(scenario.spec.expect, 1):
+        with at(f"{origin.name}: [[expect]] {number}"):
+            flattened(expect.set)
+            if expect.after_sweeps is not None and expect.after_improvements is not None:
+                raise InputError("has both after_sweeps and after_improvements. Keep one.")
+    return scenario
+
+
+def locate(name: str) -> Path:
+    """A file of that name comes before a bundled scenario."""
+    for candidate in (name, f"{name}.toml"):
+        if os.path.exists(candidate) and not os.path.isdir(candidate):  # noqa: PTH110, PTH112  (they never raise)
+            return Path(candidate)
+    path, names = Path(name), bundled_names()
+    stem = path.name.casefold().removesuffix(".toml").replace("-", "_")
+    if stem in names and path.parent in (Path(), Path("scenarios")):
+        return SHELF / f"{stem}.toml"
+    hint = suggestion(stem, names)
+    hint = hint if hint.startswith("Did") else "Check the path, or run dptui list."
+    raise InputError(f"{name}: there is no such file or bundled scenario. {hint}")

@@ -1,0 +1,162 @@
+"""A scenario: checked settings, and the problem and plan that they build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from dptui.engine.arrays import Floats, Ints, Mask
+from dptui.engine.plan import Plan
+from dptui.errors import InputError, at, listing
+from dptui.problems import mistakes
+from dptui.problems.problem import Context, Problem, Source
+from dptui.scenario.changes import Changes, applied, differences
+from dptui.scenario.fields import schema
+from dptui.scenario.schema import FORMAT, PROBLEMS, Spec
+from dptui.scenario.tables import read_actions, read_policy, read_values
+from dptui.scenario.tidy import keyword, require_keys, tidy
+
+MAX_IN_PLACE_LENGTH = 100_000  # rows + columns: the part of an in-place sweep that cannot be vectorised
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    name: str  # what the user typed to open it
+    path: Path | None = None
+    text: str = ""
+    bundled: bool = False
+    source: Source | None = None  # a problem made in Python, in place of a table
+
+
+class Scenario:
+    """Never changes; `changed` gives another."""
+
+    def __init__(self, data: dict[str, Any], origin: Origin, parent: "Scenario | None" = None) -> None:
+        """`data` is tidy. Use `load` or `Scenario.from_data`."""
+        self.data, self.origin = data, origin
+        self.original: Scenario = parent.original if parent else self
+        with at(origin.name):
+            self.spec = _spec(data)
+            self.kind = "table" if origin.source else _kind(self.spec)
+        if origin.source and any(name in data for name in PROBLEMS):
+            raise InputError(
+                f"{origin.name}: the problem comes from Python, so only gamma and solver can be set."
+            )
+        if parent and "problem" in vars(parent) and self._problem_settings == parent._problem_settings:
+            self.problem = parent.problem
+
+    @staticmethod
+    def from_data(data: Mapping[str, Any], origin: Origin) -> "Scenario":
+        with at(origin.name):
+            if isinstance(version := data.get("format"), int) and version > FORMAT:
+                raise InputError(f"format: is {version}, and this dptui reads format {FORMAT}. Update dptui.")
+            tidied = tidy(data, schema())
+        return Scenario(tidied, origin)
+
+    def changed(self, changes: Changes) -> "Scenario":
+        if not changes:
+            return self
+        with at(self.origin.name):
+            data = applied(self.data, changes)
+        return Scenario(data, self.origin, self)
+
+    def checked(self) -> "Scenario":
+        """Raises now what building the plan would raise later."""
+        _ = self.plan
+        return self
+
+    @cached_property
+    def changes(self) -> dict[str, Any]:
+        """What differs from the file."""
+        return {} if self is self.original else differences(self.original.spec, self.spec)
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.spec.title.split()) or Path(self.origin.name).stem
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.title!r}: gamma {self.spec.gamma:g}, {self.spec.solver.algorithm}>"
+
+    @property
+    def _problem_settings(self) -> tuple[Any, ...]:
+        spec, solver = self.spec, self.spec.solver
+        tuning = solver.mistakes, solver.round_digits, solver.outcome_order
+        return spec.gamma, spec.cells, getattr(spec, self.kind), tuning
+
+    @cached_property
+    def problem(self) -> Problem:
+        spec, path = self.spec, self.origin.path
+        with at(self.origin.name):
+            for name in spec.solver.mistakes:
+                needs = mistakes.MISTAKES[name].needs
+                if needs and self.kind not in needs:
+                    raise InputError(f"solver.mistakes: {name} can only happen in a [{needs[0]}]. Remove it.")
+            context = Context(spec.cells, path.parent if path else Path())
+            return mistakes.build(
+                self.origin.source or getattr(spec, self.kind), context, spec.gamma, spec.solver
+            )
+
+    @cached_property
+    def plan(self) -> Plan:
+        problem, solver = self.problem, self.spec.solver
+        with at(self.origin.name):
+            with at("solver.initial_values"):
+                values = self._initial_values()
+            with at("solver.policy"):
+                policy = read_policy(solver.policy, problem, solver.seed, strict=not solver.mistakes)
+            stay = problem.actions.index("stay") if "stay" in problem.actions else None
+            return Plan(problem.model, solver, values, policy, self._order(), self._script(), stay)
+
+    def _initial_values(self) -> Floats:
+        given, size = self.spec.solver.initial_values, self.problem.size
+        if isinstance(given, float):
+            return np.full(size, given)
+        if isinstance(given, str) and keyword(given) == "random":
+            return np.random.default_rng(self.spec.solver.seed).random(size)
+        return np.nan_to_num(read_values(given, self.problem))
+
+    def _order(self) -> Ints:
+        solver, problem = self.spec.solver, self.problem
+        states = np.arange(problem.size)
+        if solver.update != "in-place":
+            return states
+        if problem.picture == "grid" and sum(problem.shape) > MAX_IN_PLACE_LENGTH:
+            raise InputError("solver.update: this grid is too long to sweep in place. Use synchronous.")
+        if solver.order == "columns":
+            return states.reshape(problem.shape).T.ravel()
+        return states[::-1] if solver.order == "reverse" else states
+
+    def _script(self) -> tuple[Mask, ...]:
+        solver, script = self.spec.solver, []
+        if solver.tie_break == "script":
+            if not solver.tie_script:
+                raise InputError('solver.tie_break: "script" needs solver.tie_script, a list of policies.')
+            for number, table in enumerate(solver.tie_script, 1):
+                with at(f"solver.tie_script, policy {number}"):
+                    script.append(read_actions(table, self.problem))
+        return tuple(script)
+
+
+def _spec(data: Mapping[str, Any]) -> Spec:
+    try:
+        return msgspec.convert(data, Spec)
+    except msgspec.ValidationError as error:
+        require_keys(data, schema())
+        reason, _, key = str(error).partition(" - at `$.")
+        raise InputError(f"{key.rstrip('`')}: {reason.replace('`array`', 'a list')}.") from None
+
+
+def _kind(spec: Spec) -> str:
+    given = [name for name in PROBLEMS if getattr(spec, name) is not None]
+    if len(given) != 1:
+        has = listing(f"[{name}]" for name in given) or "no problem"
+        raise InputError(
+            f"has {has}. Give exactly one of {listing((f'[{n}]' for n in PROBLEMS), joint='or')}."
+        )
+    if spec.cells and given != ["grid"]:
+        raise InputError("cells: only a [grid] has cells. Remove them.")
+    return given[0]

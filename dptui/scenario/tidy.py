@@ -1,0 +1,150 @@
+"""Checks a scenario's data against the schema, and spells every keyword the one way."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from dptui.errors import InputError, at, listing, quoted, suggestion
+from dptui.files import refuse_control_characters
+from dptui.numerals import parse_number, plain, usable
+from dptui.scenario.fields import Field, leaves, schema
+
+KeyPath = tuple[str, ...]
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def dotted(path: KeyPath) -> str:
+    return ".".join(part if re.fullmatch(r"[\w-]+", part) else _in_quotes(part) for part in path)
+
+
+def _in_quotes(part: str) -> str:
+    return f"'{part}'" if '"' in part else f'"{part}"'
+
+
+def keyword(text: str) -> str:
+    return re.sub(r"[\s_]+", "-", plain(text).strip().casefold())
+
+
+def child(table: Field, name: str, path: KeyPath) -> tuple[str, Field]:
+    """A key's proper spelling, and what it accepts."""
+    if table.entry:
+        return name, table.entry
+    if object in table.types:
+        return name, table
+    if table.keys is None:
+        raise InputError(f"{dotted(path)}: is not a table, so it has no key {quoted(name)}.")
+    proper = name if name in table.keys else keyword(name).replace("-", "_")
+    if proper in table.keys:
+        return proper, table.keys[proper]
+    elsewhere = [other for other, _ in leaves(schema()) if other[-1] == proper]
+    fix = suggestion(proper, table.keys)
+    if elsewhere:
+        homes = [
+            f"under [{dotted(other[:-1])}]" if other[:-1] else "above the first [table]"
+            for other in elsewhere
+        ]
+        fix = f"It belongs {listing(homes, joint='or')}, as {dotted(elsewhere[0])}."
+    raise InputError(f"{dotted((*path, name))}: unknown key. {fix}")
+
+
+def tidy(value: Any, field: Field, path: KeyPath = ()) -> Any:
+    if object in field.types:
+        return value
+    if hasattr(value, "tolist"):  # NumPy, from Python
+        value = value.ravel().tolist() if value.ndim else value.tolist()
+    if isinstance(value, Mapping) and (field.keys is not None or field.entry):
+        return _table(value, field, path)
+    if field.keys is not None and value == "none":
+        return None
+    if field.item and (items := _as_list(value, field)) is not None:
+        if field.length not in (None, len(items)):
+            raise InputError(f"{dotted(path)}: has {len(items)} items. Give {field.length}.")
+        return (
+            items
+            if object in field.item.types
+            else [_item(each, field.item, path, n) for n, each in enumerate(items, 1)]
+        )
+    with at(dotted(path)):
+        return _scalar(value, field)
+
+
+def _item(value: Any, field: Field, path: KeyPath, number: int) -> Any:
+    if field.keys is None:
+        return tidy(value, field, path)
+    with at(f"[[{dotted(path)}]] {number}"):
+        if not isinstance(value, Mapping):
+            raise InputError("is not a table.")
+        return tidy(value, field)
+
+
+def _table(given: Mapping[Any, Any], table: Field, path: KeyPath) -> dict[str, Any]:
+    tidied: dict[str, Any] = {}
+    for name, value in given.items():
+        with at(dotted((*path, str(name)))):
+            refuse_control_characters(str(name))
+        proper, field = child(table, str(name), path)
+        if proper in tidied:
+            raise InputError(f"{dotted((*path, proper))}: is given twice, in different spellings. Keep one.")
+        tidied[proper] = tidy(value, field, (*path, proper))
+    return {name: value for name, value in tidied.items() if value is not None}
+
+
+def _as_list(value: Any, field: Field) -> list[Any] | None:
+    """A list, or one item or a comma-separated text standing for a list."""
+    assert field.item is not None
+    if isinstance(value, list | tuple):
+        return list(value)
+    if field.types - {type(None)} or object in field.item.types:
+        return None
+    if not isinstance(value, str) or field.item.item:
+        return [value]
+    words = [word.strip(" \"'") for word in plain(value).strip("[] ").split(",")]
+    return [] if words == ["none"] else [word for word in words if word]
+
+
+def _scalar(value: Any, field: Field) -> Any:
+    types = field.types
+    if isinstance(value, str):
+        refuse_control_characters(value)
+        if str in types:
+            return value
+        word = keyword(value)
+        word = field.aliases.get(word, word)
+        if word in field.choices:
+            return word
+        if word == "none" and field.optional:
+            return None
+        if bool in types and word in _BOOLEANS:
+            return _BOOLEANS[word]
+        if field.choices and not (types & {int, float} and word[:1].isdigit()):
+            raise InputError(f"{quoted(value)} is not a choice. {suggestion(word, field.choices)}")
+        if types & {int, float}:
+            value = parse_number(value)
+    if (value is None and field.optional) or (isinstance(value, bool) and bool in types):
+        return value
+    if isinstance(value, int | float) and not isinstance(value, bool) and types & {int, float}:
+        number = usable(value)
+        in_range = (field.least is None or number >= field.least) and (
+            field.most is None or number <= field.most
+        )
+        if (
+            in_range
+            and int in types
+            and (isinstance(value, int) or (float not in types and number.is_integer()))
+        ):
+            return int(value)
+        if in_range and float in types:
+            return number
+    shown = (
+        "a table" if isinstance(value, Mapping) else "a list" if isinstance(value, list) else quoted(value)
+    )
+    raise InputError(f"{shown} does not fit here. Give {field.accepts}.")
+
+
+def require_keys(data: Mapping[str, Any], table: Field, path: KeyPath = ()) -> None:
+    for name, field in (table.keys or {}).items():
+        if field.required and name not in data:
+            raise InputError(f"{dotted((*path, name))}: is missing. {field.help} Give {field.accepts}.")
+        if field.keys and name in data:
+            require_keys(data[name], field, (*path, name))

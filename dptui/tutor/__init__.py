@@ -1,0 +1,1 @@
+"""Teaching: narration, questions and lessons."""
