@@ -1,6 +1,6 @@
 """The catalogue of common bugs. Most rewrite the model, so that the sweep needs no branch for them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +14,11 @@ from dptui.errors import InputError, quoted, suggestion
 from dptui.problems.problem import Context, Problem, Source, refuse_if_too_large
 
 Rewrite = Callable[[Problem, Solver], Model]
+Tuning = tuple[dict[str, Any], str]  # further changes, and the words that they add to `does`
+
+
+def _untuned(problem: Problem) -> Iterator[Tuning]:
+    yield {}, ""
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,16 @@ class Mistake:
     rewrite: Rewrite | None = None
     flags: Mapping[str, Any] = field(default_factory=dict)  # of `Context`, for the problem's builder
     needs: tuple[str, ...] = ()  # the kinds of problem where it can happen; empty for all
+    algorithms: tuple[str, ...] = ()  # those that it can affect; empty for all
+    tunings: Callable[[Problem], Iterator[Tuning]] = _untuned  # its usual forms
+    reads_gamma: bool = False  # the rewritten rewards depend on gamma
+
+    def can_happen(self, kind: str, problem: Problem, solver: Solver) -> bool:
+        if self.flags.get("ignore_endings") and (problem.endings is None or not len(problem.endings.states)):
+            return False
+        return (not self.needs or kind in self.needs) and (
+            not self.algorithms or solver.algorithm in self.algorithms
+        )
 
 
 def build(source: Source, context: Context, gamma: float, solver: Solver) -> Problem:
@@ -130,6 +145,19 @@ def _in_outcome_order(terms: Terms, problem: Problem, order: tuple[str, ...]) ->
     return np.argsort(np.array(rank)[terms.tag], kind="stable")
 
 
+def _outcome_orders(problem: Problem) -> Iterator[Tuning]:
+    yield {}, ""
+    yield {"solver.outcome_order": ["reverse"]}, " (listed in reverse)"
+    if "intended" in problem.outcomes:
+        yield {"solver.outcome_order": ["gymnasium"]}, " (in Gymnasium's order)"
+
+
+def _roundings(problem: Problem) -> Iterator[Tuning]:
+    yield {}, " (float32)"
+    for digits in range(7):
+        yield {"solver.round_digits": digits}, f" ({digits} decimal{'s' * (digits != 1)})"
+
+
 def _quirk(**fields: Any) -> Rewrite:
     return lambda problem, solver: replace(problem.model, quirks=replace(problem.model.quirks, **fields))
 
@@ -173,11 +201,13 @@ MISTAKES: dict[str, Mistake] = {
         "keeps only the last of the outcomes that share a next state",
         "Build the table with P[s, a, next] += p, not =.",
         _only_the_last(of_same_next_state=True),
+        tunings=_outcome_orders,
     ),
     "last-outcome-only": Mistake(
         "keeps only the last outcome of each action",
         "Add up the outcomes with q += p * (r + gamma * V[next]), not =.",
         _only_the_last(of_same_next_state=False),
+        tunings=_outcome_orders,
     ),
     "unweighted-reward": Mistake(
         "adds each reward without its probability: Σ (r + γ·p·V)",
@@ -188,11 +218,13 @@ MISTAKES: dict[str, Mistake] = {
         "discounts the reward as well as the next value: γ·Σ p·(r + V)",
         "Discount only the next value: r + gamma * V[next].",
         _discounted_reward,
+        reads_gamma=True,
     ),
     "double-discount": Mistake(
         "applies gamma twice: γ·Σ p·(r + γ·V)",
         "Apply gamma once, inside the sum: p * (r + gamma * V[next]).",
         _double_discount,
+        reads_gamma=True,
     ),
     "own-value": Mistake(
         "reads the state's own value in place of the next state's",
@@ -203,11 +235,13 @@ MISTAKES: dict[str, Mistake] = {
         "keeps only the last action's share when it averages over the policy",
         "Add up the actions with v += pi * q, not =.",
         _quirk(last_action_only=True),
+        algorithms=("evaluation", "policy-iteration"),
     ),
     "max-from-zero": Mistake(
         "starts the maximum over actions at 0, so no value can be negative",
         "Start from best = -inf, or call max() on the list of q values.",
         _quirk(max_from_zero=True),
+        algorithms=("value-iteration",),
     ),
     "integer-values": Mistake(
         "stores values in an integer array, which cuts off every fraction",
@@ -218,6 +252,7 @@ MISTAKES: dict[str, Mistake] = {
         "rounds each value as it is stored, and the errors add up",
         "Keep values in float64, and round only to print.",
         _rounded,
+        tunings=_roundings,
     ),
     "aliased-arrays": Mistake(
         "gives one array two names, so the change looks like 0 and the loop stops after sweep 2",
