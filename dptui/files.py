@@ -27,13 +27,13 @@ def read_bytes(source: Path | BinaryIO, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: list[str] = ENCODINGS) -> str:
     from charset_normalizer import from_bytes
 
     # Tables of numbers and arrows look like noise to the library's tests for prose, so those are off.
     match = from_bytes(
         data,
-        cp_isolation=ENCODINGS,
+        cp_isolation=encodings,
         steps=1,
         chunk_size=1 << 14,
         threshold=100,
