@@ -84,6 +84,11 @@ def _spellings(problem: Problem) -> dict[str, int]:
     return known
 
 
+def action_named(name: str, problem: Problem) -> int | None:
+    known = _spellings(problem)
+    return known.get(name, known.get(name.casefold()) if problem.arrows else None)
+
+
 def read_policy(text: PolicyText, problem: Problem, seed: int, strict: bool = True) -> Mask:
     """`solver.policy`. A state that lacks the one action named takes its first."""
     available = problem.model.available
@@ -91,7 +96,7 @@ def read_policy(text: PolicyText, problem: Problem, seed: int, strict: bool = Tr
         name, known = str(text).strip(), _spellings(problem)
         if name not in known and name.casefold() in ("uniform", "random"):
             return available.copy() if name.casefold() == "uniform" else at_random(available, seed + 1)
-        action = known.get(name, known.get(name.casefold()) if problem.arrows else None)
+        action = action_named(name, problem)
         if action is not None:
             return first(preferring((np.arange(len(available)) == action)[:, None], available))
         if len(words_of(name)) < 2 and not (problem.arrows and len(name) == problem.size):
