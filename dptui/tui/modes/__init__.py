@@ -1,0 +1,1 @@
+"""Each mode takes over the side panel and some keys, until it is closed."""

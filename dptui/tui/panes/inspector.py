@@ -1,0 +1,125 @@
+"""Where the selected state's number came from."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from dptui.diagnose.check import Comparison
+from dptui.engine.worked import ActionSum, Worked
+from dptui.numerals import Digits
+from dptui.problems.problem import Problem
+from dptui.report.check import mismatch_sentence
+from dptui.report.text import right
+from dptui.tui.page import Line, Page, fit
+from dptui.tutor.frame import Frame
+from dptui.tutor.working import FRESH, action_row, action_sum, taken, working
+
+HEADINGS = ["", "next", "r", "V(next)", "q"]
+
+
+def inspector_lines(
+    page: Page, frame: Frame, state: int, digits: Digits, width: int, height: int
+) -> list[Line]:
+    problem, produced = frame.scenario.problem, frame.produced(state)
+    worked = produced or frame.ahead(state)
+    lines = page.wrap(heading(frame, worked, produced is not None), width, "title")
+    if frame.step.kind == "improvement" and not produced and worked.actions:
+        lines += page.wrap("It takes the action with the best q for the values on screen.", width)
+    else:
+        most = max(2, height - len(lines) - min(len(worked.actions), 5) - 4)
+        lines += [
+            [page.text(fit(line, width))] for line in working(worked, problem, digits, min(most, 8), width)
+        ]
+    notes = _notes(page, frame, worked, width)
+    if worked.actions:
+        room = height - len(lines) - len(notes)
+        gap = int(room >= min(len(worked.actions), 5) + 2)
+        lines += [[]] * gap + q_table(page, frame, worked, digits, width, room - gap)
+    return lines + notes
+
+
+def heading(frame: Frame, worked: Worked, produced: bool) -> str:
+    problem, step, state = frame.scenario.problem, frame.step, worked.state
+    name = (
+        problem.mention(state) if problem.picture != "curve" else f"{problem.axes[0]} {problem.label(state)}"
+    )
+    if not worked.actions:
+        return name
+    if step.policy is None:
+        best = problem.glyphs[taken(worked)[0].action]
+        return f"{name} took the best q: {best}" if produced else f"Next, {name} takes {best}"
+    policy = "π" + str(step.improvements) * (frame.scenario.spec.solver.algorithm == "policy-iteration")
+    now = fit(problem.glyphs_in(step.policy, state), 12)
+    if step.kind == "improvement" and frame.before and frame.before.policy is not None and not produced:
+        was = fit(problem.glyphs_in(frame.before.policy, state), 12)
+        return f"{name} keeps {now}" if was == now else f"{name} changes from {was} to {now}"
+    return "Next, " * (not produced and step.kind != "solve") + f"{name} under {policy}: {now}"
+
+
+def q_table(
+    page: Page, frame: Frame, worked: Worked, digits: Digits, width: int, height: int, blank: bool = False
+) -> list[Line]:
+    """With too many actions for the room, those taken and the best. `blank` leaves the q column to the reader."""
+    problem, offered = frame.scenario.problem, worked.actions
+    settled = frame.step.ending is not None and frame.following is None and frame.chosen.refined
+    best = {
+        each.action
+        for each in offered
+        if (frame.chosen.best[each.action, worked.state] if settled else each.best)
+    }
+    shown: Sequence[ActionSum] = offered
+    if len(offered) >= height:
+        ranked = sorted(offered, key=lambda each: (each.weight < 1, each.action not in best, -each.q))
+        shown = sorted(ranked[: max(1, height - 2)])
+    rows = [HEADINGS, *(action_row(worked, each, problem, digits) for each in shown)]
+    if blank:
+        rows, best = [rows[0], *([*row[:-1], "?"] for row in rows[1:])], set()
+    texts = _aligned(rows, width - 2)
+    mark = " best" if cell_len(texts[0]) + 5 <= width else " ✓"
+    lines = [[page.text(texts[0], "dim")]]
+    for each, text in zip(shown, texts[1:], strict=True):
+        lines.append([page.text(text + mark, "good")] if each.action in best else [page.text(text)])
+    if len(shown) < len(offered):
+        lines.append(
+            [page.text(f"{len(offered) - len(shown):,} more" + ": enter shows all" * (not blank), "dim")]
+        )
+    return lines
+
+
+def _aligned(rows: list[list[str]], width: int) -> list[str]:
+    """Drops the least useful columns until the rest fit."""
+    rows = [[fit(cell, 14) if place < 2 else cell for place, cell in enumerate(row)] for row in rows]
+    for kept, gap in (((0, 1, 2, 3, 4), 2), ((0, 1, 2, 3, 4), 1), ((0, 2, 3, 4), 1), ((0, 4), 1)):
+        widths = [max(cell_len(row[place]) for row in rows) for place in kept]
+        if sum(widths) + gap * (len(kept) - 1) <= width:
+            break
+    return [
+        (" " * gap).join(right(row[place], size) for place, size in zip(kept, widths, strict=True))
+        for row in rows
+    ]
+
+
+def _notes(page: Page, frame: Frame, worked: Worked, width: int) -> list[Line]:
+    notes = page.wrap(f"{FRESH} is new in this sweep", width, "dim") if worked.fresh.any() else []
+    if isinstance(comparison := frame.comparison, Comparison):
+        for mismatch in comparison.mismatches:
+            if mismatch.state in (None, worked.state):
+                notes += page.wrap(mismatch_sentence(comparison.problem, mismatch), width, "bad")
+        if printed := comparison.q.get(worked.state):
+            notes += page.wrap(f"book's q: {' '.join(printed)}", width, "dim")
+    return notes
+
+
+def whole_backup(frame: Frame, state: int, digits: Digits) -> list[str]:
+    """Every action's sum, for reading at leisure."""
+    problem: Problem = frame.scenario.problem
+    produced = frame.produced(state)
+    worked = produced or frame.ahead(state)
+    lines = [heading(frame, worked, produced is not None), *working(worked, problem, digits, 12)]
+    for each in worked.actions:
+        name = f"q({problem.actions[each.action]})"
+        lines += ["", *action_sum(worked, each, problem, digits, 12, name)]
+        lines[-1] += "  best" * each.best
+    return lines + ["", f"{FRESH} marks a value that was already updated in this sweep."] * bool(
+        worked.fresh.any()
+    )

@@ -1,0 +1,182 @@
+"""Does a session's work without freezing the screen: quick jobs at once, long ones on a thread."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Literal, Protocol, TypeVar
+
+from dptui.errors import InputError
+from dptui.tui.host import Host
+
+Result = TypeVar("Result")
+
+AT_ONCE = 0.025  # seconds that a job may hold up the screen
+SLICE = 0.1  # seconds of work between pictures of its progress
+LONG = 0.4  # seconds after which a key stops a job, instead of waiting its turn
+
+
+@dataclass
+class Job:
+    work: Iterator[None]
+    # A held key repeats moves and nudges, so stale ones are dropped. An edit is never lost.
+    kind: Literal["move", "nudge", "edit"] = "move"
+    then: Callable[[], object] | None = None
+    since: float = field(default_factory=monotonic)  # when it was asked for, and then when it began
+
+
+class Client(Protocol):
+    @property
+    def is_light(self) -> bool:
+        """Whether one step is surely quick."""
+
+    def snapshot(self) -> Callable[[], None]:
+        """Prepares what the screen needs, on any thread. The result puts it on screen."""
+
+    def say(self, message: str, bad: bool = False) -> None: ...
+
+
+class Runner:
+    def __init__(self, host: Host, client: Client) -> None:
+        self._host, self._client = host, client
+        self._waiting: deque[Job] = deque()
+        self._job: Job | None = None
+        self._stopping = self.busy = False
+
+    @property
+    def is_long(self) -> bool:
+        return self._job is not None and monotonic() - self._job.since > LONG
+
+    @property
+    def edit_is_waiting(self) -> bool:
+        return any(job.kind != "move" for job in list(self._waiting))
+
+    def submit(self, job: Job) -> None:
+        if self.is_long:
+            self._stopping = True
+            if job.kind == "move":
+                return
+        self._waiting.append(job)
+        if self.busy:
+            return
+        self.busy = True
+        if self._client.is_light:
+            self._take_next()
+            if self._finish(self._work(AT_ONCE), self._client.snapshot):
+                return
+        self._host.spawn(self._carry_on())
+
+    def stop(self) -> None:
+        self._waiting = deque(job for job in self._waiting if job.kind == "edit")
+        self._stopping = self._job is not None
+
+    async def _carry_on(self) -> None:
+        def work() -> tuple[bool | InputError, Callable[[], None]]:
+            return self._work(SLICE), self._client.snapshot()
+
+        while True:
+            self._take_next()
+            outcome, publish = await in_thread(work)
+            if self._finish(outcome, lambda: publish, always=True):  # noqa: B023
+                return
+
+    def _take_next(self) -> None:
+        while self._job is None and self._waiting:
+            job = self._waiting.popleft()
+            if job.kind == "edit" or monotonic() - job.since < LONG + SLICE or not self._waiting:
+                self._job, job.since, self._stopping = job, monotonic(), False
+
+    def _work(self, seconds: float) -> bool | InputError:
+        """True once the job is over."""
+        deadline = monotonic() + seconds
+        try:
+            for _ in self._job.work if self._job else ():
+                if self._stopping or monotonic() > deadline:
+                    return self._stopping
+        except InputError as error:
+            return error
+        return True
+
+    def _finish(
+        self, outcome: bool | InputError, snapshot: Callable[[], Callable[[], None]], always: bool = False
+    ) -> bool:
+        """True when nothing is left to do."""
+        job = self._job
+        if outcome or (always and not self._waiting):
+            snapshot()()
+        if isinstance(outcome, InputError):
+            self._client.say(str(outcome), bad=True)
+        if not outcome and not (self.is_long and self._waiting):
+            return False
+        if not outcome:
+            snapshot()()
+            self.stop()
+        self._job = None
+        if outcome is True and job and job.then and not self._stopping:
+            job.then()
+        self.busy = bool(self._waiting)
+        return not self.busy
+
+
+async def in_thread(work: Callable[[], Result]) -> Result:
+    """Unlike `asyncio.to_thread`, quitting does not wait for it."""
+    future: Future[Result] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:  # raised again in whoever awaits it
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Errand:
+    """One call on a thread, which reports progress through `watch` and can be cancelled there."""
+
+    def __init__(
+        self, host: Host, work: Callable[["Errand"], Result], then: Callable[[Result | InputError], object]
+    ) -> None:
+        self.progress, self.share = "", 0.0
+        self.running, self._cancelled = True, False
+        self._host = host
+        host.spawn(self._run(work, then))
+        host.later(SLICE, self._show_progress)
+
+    def watch(self, what: str, share: float | None = None) -> None:
+        self.progress, self.share = what, share or 0.0
+        if self._cancelled:
+            raise _Cancelled
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _show_progress(self) -> None:
+        if self.running:
+            self._host.redraw()
+            self._host.later(2 * SLICE, self._show_progress)
+
+    async def _run(
+        self, work: Callable[["Errand"], Result], then: Callable[[Result | InputError], object]
+    ) -> None:
+        def attempt() -> Result | InputError:
+            try:
+                return work(self)
+            except InputError as error:
+                return error
+            except _Cancelled:
+                return InputError("Stopped.")
+
+        result = await in_thread(attempt)
+        self.running = False
+        then(result)
+        self._host.redraw()

@@ -1,0 +1,131 @@
+"""The scenario being worked on, its edits, and one run for each algorithm. It knows nothing of the screen."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from dptui.engine.settings import Algorithm
+from dptui.scenario.changes import differences
+from dptui.scenario.scenario import Scenario
+from dptui.tutor.stepper import Move, Place, Stepper
+
+MOST_UNDOS = 1000
+
+
+class Workspace:
+    def __init__(self, scenario: Scenario) -> None:
+        self.stepper = Stepper(scenario)
+        self.rival: Stepper | None = None  # a second run, shown beside the first
+        self.saved = scenario  # as last opened or saved: nothing is lost by leaving it
+        self._undo: list[tuple[dict[str, Any], object]] = []
+        self._others: dict[Algorithm, Stepper | Place] = {}
+        self._set_aside: Stepper | None = None  # the user's own run, during a comparison
+        self._goal: Place | None = None  # where a redone run is heading
+        self._exact_goal = False  # a sweep that was asked for by number may lie past the end
+
+    @property
+    def scenario(self) -> Scenario:
+        return (self._set_aside or self.stepper).scenario
+
+    @property
+    def steppers(self) -> list[Stepper]:
+        return [self.stepper, self.rival] if self.rival else [self.stepper]
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(set(differences(self.saved.spec, self.scenario.spec)) - {"solver.algorithm"})
+
+    def move(self, how: Callable[[Stepper], Move], backward: bool = False) -> Move:
+        """Two runs move together. Going back, the one that ended early waits for the other."""
+        self._goal = None
+        furthest = max(stepper.step.number for stepper in self.steppers)
+        for stepper in self.steppers:
+            if not (backward and stepper.at_end and stepper.step.number < furthest):
+                yield from how(stepper)
+
+    def compare(self, left: Scenario, right: Scenario, arrive: Callable[[Stepper], Move] | None) -> Move:
+        runs = Stepper(left), Stepper(right)
+        self._set_aside = self._set_aside or self.stepper
+        self.stepper, self.rival = runs
+        if arrive:
+            yield from self.move(arrive)
+
+    def stop_comparing(self) -> Move:
+        self.stepper, self.rival, self._set_aside = self._set_aside or self.stepper, None, None
+        yield
+
+    def switch(self, algorithm: Algorithm) -> Move:
+        current = self.scenario.spec.solver.algorithm
+        if algorithm == current:
+            return
+        other = self._others.get(algorithm, Place())
+        stepper = (
+            other
+            if isinstance(other, Stepper)
+            else Stepper(self.scenario.changed({"solver.algorithm": algorithm}))
+        )
+        self._others[current], self.stepper = self._goal or self.stepper, stepper
+        self._goal = other if isinstance(other, Place) else None
+        yield from self._reach_goal()
+
+    def edit(self, scenario: Scenario, place: Place | None = None, topic: object = None) -> Move:
+        """Edits in a row on one `topic` are undone together."""
+        before = self.scenario
+        scenario.checked()
+        if differences(before.spec, scenario.spec) and not (
+            topic and self._undo and self._undo[-1][1] == topic
+        ):
+            self._undo = [*self._undo[-MOST_UNDOS:], (before.changes, topic)]
+        yield from self.replace(scenario, place)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    def undo(self) -> Move:
+        if self._undo:
+            yield from self.replace(self._from_file(self.scenario.original, self._undo.pop()[0]))
+
+    def reload(self, original: Scenario) -> Move:
+        """The file has changed. The user's own changes stay on top of it."""
+        scenario, saved = (
+            self._from_file(original, self.scenario.changes),
+            original.changed(self.saved.changes),
+        )
+        self.saved = saved
+        yield from self.replace(scenario)
+
+    def start_over(self, stepper: Stepper) -> None:
+        """With another scenario altogether."""
+        self.stepper, self.saved, self._undo, self._others, self._goal = (
+            stepper,
+            stepper.scenario,
+            [],
+            {},
+            None,
+        )
+
+    def adopt(self, saved: Scenario) -> Move:
+        """Carry on with the file just written."""
+        self.saved, self._undo = saved, []
+        yield from self.replace(saved)
+
+    @staticmethod
+    def _from_file(original: Scenario, changes: Mapping[str, Any]) -> Scenario:
+        return original.changed(changes).checked()
+
+    def replace(self, scenario: Scenario, place: Place | None = None) -> Move:
+        """Redo the run with other settings, up to the same place unless one is given."""
+        stepper, here = Stepper(scenario), self._goal or self.stepper.place
+        self._others[self.scenario.spec.solver.algorithm] = here
+        self._others = {
+            name: other if isinstance(other, Place) else other.place for name, other in self._others.items()
+        }
+        self.stepper, self._goal, self._exact_goal = stepper, place or here, place is not None
+        self.rival = self._set_aside = None
+        yield from self._reach_goal()
+
+    def _reach_goal(self) -> Move:
+        if self._goal:
+            yield from self.stepper.seek(self._goal, past_end=self._exact_goal)
+            # A run that diverges ends at once; the next edit should still run to the end.
+            self._goal = self._goal if self._goal.kind == "end" else None

@@ -1,0 +1,142 @@
+"""Lesson files: their schema, and where they are found."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from dptui.errors import InputError, at, quoted, suggestion
+from dptui.files import decode, read_bytes
+from dptui.scenario.loading import SHELF, bundled_names, read
+from dptui.scenario.scenario import Scenario
+from dptui.scenario.toml_text import parse_toml
+from dptui.tutor.stepper import END, Place
+
+FORMAT = 1
+MAX_LESSON_BYTES = 1_000_000
+BUNDLED = Path(__file__).parent / "lessons"
+
+
+class Output(Struct, frozen=True, forbid_unknown_fields=True):
+    """A make-believe program's print-out: this run with other settings, at some point."""
+
+    set: dict[str, Any] = {}
+    at: int | str = "end"
+
+
+class Page(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    scenario: str | None = None
+    set: dict[str, Any] = {}
+    at: int | str = 0
+    select: str | None = None
+    view: Literal["values", "heat map", "change", "q values", "greedy arrows", "book"] = "values"
+    output: Output | None = None
+    ask: Literal["value", "action", "changes", "number", "choice"] | None = None
+    question: str = ""
+    choices: tuple[str, ...] = ()
+    answer: int | str | None = None
+    then: str = ""
+    then_at: int | str | None = None
+    then_set: dict[str, Any] = {}
+
+
+class Script(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    scenario: str
+    page: tuple[Page, ...]
+    format: int = FORMAT
+    summary: str = ""
+    set: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # the key of its progress
+    path: Path
+    script: Script
+
+    def scenario(self, page: Page) -> Scenario:
+        """A page that names its own scenario starts afresh, without the lesson's `set`."""
+        name = page.scenario or self.script.scenario
+        file = SHELF / f"{name}.toml" if name in bundled_names() else self.path.parent / name
+        if not os.path.isfile(file):
+            raise InputError(
+                f"scenario: {quoted(name)} is neither bundled nor a file beside the lesson. Check its name."
+            )
+        scenario = read(file)
+        return scenario.changed({} if page.scenario else self.script.set).changed(page.set).checked()
+
+
+def place_of(written: int | str) -> Place:
+    found = re.fullmatch(
+        r"(sweep|evaluated|improvement)?\s*([0-9]{1,9})|end", str(written).strip().casefold()
+    )
+    if not found:
+        raise InputError(
+            f'{quoted(written)} is not a place. Use a sweep, "end", "evaluated K" or "improvement K".'
+        )
+    kind: Any = found[1] or "sweep"
+    return END if found[2] is None else Place(kind, int(found[2]))
+
+
+def bundled_lessons() -> list[Lesson]:
+    return [
+        _read(path.stem.partition("-")[2], path, path.read_text("utf-8"))
+        for path in sorted(BUNDLED.glob("*.toml"))
+    ]
+
+
+def find_lesson(name: str) -> Lesson:
+    """A teacher's file, or a bundled lesson by name or number."""
+    if os.path.isfile(name):
+        path = Path(name).resolve()
+        with at(name):
+            return _read(str(path), path, decode(read_bytes(path, MAX_LESSON_BYTES)))
+    lessons = bundled_lessons()
+    for number, lesson in enumerate(lessons, 1):
+        if name.casefold().replace("_", "-") in (lesson.name, str(number)):
+            return lesson
+    raise InputError(
+        f"{name}: there is no such lesson or file. {suggestion(name, (each.name for each in lessons))}"
+    )
+
+
+def _read(name: str, path: Path, text: str) -> Lesson:
+    data = parse_toml(text)
+    if isinstance(version := data.get("format"), int) and version > FORMAT:
+        raise InputError(f"format: is {version}, and this dptui reads format {FORMAT}. Update dptui.")
+    try:
+        script = msgspec.convert(data, Script)
+    except msgspec.ValidationError as error:
+        reason, _, key = str(error).partition(" - at `$.")
+        key = re.sub(
+            r"page\[(\d+)\]\.?", lambda found: f"[[page]] {int(found[1]) + 1} ", key.rstrip("`")
+        ).strip()
+        keys = [*Script.__struct_fields__, *Page.__struct_fields__]
+        unknown = re.search(r"unknown field `(.*)`", reason)
+        fix = suggestion(unknown[1], keys) if unknown else "See docs/lessons.md."
+        raise InputError(f"{key + ': ' if key else ''}{reason.replace('`', '')}. {fix}") from None
+    if not script.page:
+        raise InputError("has no [[page]]. Add one.")
+    for number, page in enumerate(script.page, 1):
+        with at(f"[[page]] {number}"):
+            _check(page)
+    return Lesson(name, path, script)
+
+
+def _check(page: Page) -> None:
+    for place in (page.at, page.then_at or 0, page.output.at if page.output else 0):
+        place_of(place)
+    if page.ask in ("value", "action") and page.select is None:
+        raise InputError(f'ask = "{page.ask}" needs select, the state to ask about.')
+    if page.ask in ("number", "choice") and not (page.question and page.answer is not None):
+        raise InputError(f'ask = "{page.ask}" needs a question and an answer.')
+    if page.ask == "choice" and not (
+        len(page.choices) <= 9 and page.answer in range(1, len(page.choices) + 1)
+    ):
+        raise InputError("give up to nine choices, and as answer the number of the right one, from 1.")

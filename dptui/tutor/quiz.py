@@ -1,0 +1,125 @@
+"""Finds questions worth asking along a run, and moves the run to where they can be asked."""
+
+import random
+from collections.abc import Callable, Generator
+
+import numpy as np
+
+from dptui.engine.arrays import Mask
+from dptui.engine.worked import Worked
+from dptui.numerals import Digits
+from dptui.tutor.questions import Question, action_question, changes_question, unit_of, value_question
+from dptui.tutor.stepper import Move, Stepper
+from dptui.tutor.working import taken
+
+KINDS = ("value", "action", "value", "changes")
+MOST_CHANGES = 6  # more cells than this are a chore to mark
+CANDIDATES = 16
+PATIENCE = 40  # steps searched for a question
+
+
+def pose(stepper: Stepper, kind: str, state: int, decimals: int | None) -> Generator[None, None, Question]:
+    """In place, a value is asked for once the sweep has reached its state, so the screen shows what it reads."""
+    if kind == "value" and stepper.scenario.plan.is_in_place(stepper.step.policy_sweeps):
+        yield from stepper.go(stepper.step.number)
+        if earlier := int((stepper.order == state).argmax()):
+            yield from stepper.forward_one_state(earlier)
+    frame = stepper.frame()
+    if kind == "changes":
+        return changes_question(frame, stepper.history[stepper.step.number + 1])
+    shown = frame.values if kind == "action" else np.append(frame.values, frame.ahead(state).result)
+    return (action_question if kind == "action" else value_question)(frame, state, Digits(shown, decimals))
+
+
+def reveal(stepper: Stepper, question: Question) -> Move:
+    if question.kind in ("value", "changes") or (
+        question.kind == "action" and stepper.improves and stepper.step.evaluated
+    ):
+        yield from stepper.forward()
+
+
+class Quiz:
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+        self._asked: set[tuple[str, int, int]] = set()
+
+    def next_question(self, stepper: Stepper, decimals: int | None) -> Generator[None, None, Question | None]:
+        """From the present step on; from the start again, when the values no longer change visibly."""
+        turn = len(self._asked) % len(KINDS)
+        yield from stepper.go(stepper.step.number)
+        for _ in range(2):
+            for _ in range(PATIENCE):
+                if stepper.at_end:
+                    break
+                for kind in KINDS[turn:] + KINDS[:turn]:
+                    state = self._worth_asking(stepper, kind, decimals)
+                    if state is not None:
+                        self._asked.add((kind, stepper.step.number, state))
+                        return (yield from pose(stepper, kind, state, decimals))
+                skips = stepper.improves and not stepper.step.evaluated and stepper.step.policy_sweeps >= 3
+                yield from stepper.finish_evaluation() if skips else stepper.forward()
+                yield
+            yield from stepper.go(0)
+        return None
+
+    def _worth_asking(self, stepper: Stepper, kind: str, decimals: int | None) -> int | None:
+        step, plan = stepper.step, stepper.scenario.plan
+        following = stepper.history[step.number + 1]
+        digits = Digits(following.values, decimals)
+        unit = unit_of(digits, float(np.nanmax(np.abs(following.values))))
+        if kind == "action":
+            if stepper.improves and not step.evaluated:
+                return None
+            q = plan.q(step.values)
+            close = (q > q.max(axis=0) - 3 * unit).sum(axis=0)
+            clear = (close == plan.ties.best(q).sum(axis=0)) & (2 * close <= plan.model.available.sum(axis=0))
+            return self._pick(stepper, kind, clear & plan.model.acting, _action_interest)
+        # After a few sweeps, policy iteration has more to teach at its next improvement.
+        if following.kind != "sweep" or (stepper.improves and step.policy_sweeps >= 3):
+            return None
+        if plan.values_read_after(step) is not step.values:
+            return None
+        change = np.abs(following.values - step.values)
+        if kind == "value":
+            return self._pick(stepper, kind, change >= 5 * unit, _value_interest)
+        visible, changed = int((change >= unit).sum()), int((change > 0).sum())
+        is_fair = (
+            0 < visible == changed <= min(MOST_CHANGES, plan.model.acting.sum() - 1)
+            and plan.model.size <= 150
+        )
+        return 0 if is_fair and (kind, step.number, 0) not in self._asked else None
+
+    def _pick(
+        self, stepper: Stepper, kind: str, eligible: Mask, interest: Callable[[Worked], float]
+    ) -> int | None:
+        states, frame = np.flatnonzero(eligible), stepper.frame()
+        sample = [
+            int(states[index])
+            for index in self._random.sample(range(len(states)), min(CANDIDATES, len(states)))
+        ]
+        fresh = [state for state in sample if (kind, stepper.step.number, state) not in self._asked]
+        return max(fresh, key=lambda state: interest(frame.ahead(state)), default=None)
+
+
+def _value_interest(worked: Worked) -> float:
+    """Both the reward and the discount should matter, in a sum short enough to do by hand."""
+    actions = taken(worked)
+    is_short = len(actions) <= 5 and len(worked.actions) <= 8
+    return (
+        4 * is_short + 2 * any(action.value for action in actions) + any(action.reward for action in actions)
+    )
+
+
+def _action_interest(worked: Worked) -> float:
+    """Best of all where the policy is wrong, and where the largest reward or the largest value misleads."""
+    best = [action for action in worked.actions if action.best]
+    improves = not worked.takes_max and not any(action.weight == 1 for action in best)
+    reward_misleads = max(action.reward for action in worked.actions) > best[0].reward
+    value_misleads = max(action.value for action in worked.actions) > best[0].value
+    return (
+        4 * (len(worked.actions) <= 11)
+        + 2 * improves
+        + reward_misleads
+        + value_misleads
+        + (best[0].value != 0)
+    )

@@ -1,0 +1,94 @@
+"""Follows a policy from one state, and adds up what it earns."""
+
+import math
+import random
+from bisect import bisect
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dptui.engine.arrays import Mask
+from dptui.engine.model import Model
+from dptui.engine.terms import END
+
+LONGEST_EPISODE = 50_000
+NEGLIGIBLE = 1e-9  # a discount this small leaves nothing to add
+
+
+class Leg(NamedTuple):
+    state: int
+    action: int
+    next: int
+    reward: float
+
+
+@dataclass(frozen=True)
+class Episode:
+    legs: list[Leg]
+    total: float  # the discounted return
+    ending: Literal["ends", "loops", "fades", "cut"]
+    certain: bool  # nothing on the way was left to chance
+    loop_start: int = 0  # the leg where the repeating part begins
+    final_value: float = 0.0  # of the state where it ends
+
+
+class Rollouts:
+    def __init__(self, model: Model, policy: Mask, start: int, seed: int) -> None:
+        self._model, self._policy, self._start = model, policy, start
+        self._random = random.Random(seed)
+        self._options: dict[int, tuple[list[float], list[Leg]]] = {}
+        self.count, self.mean, self.cut = 0, 0.0, 0
+        self._squares = 0.0
+
+    @property
+    def standard_error(self) -> float:
+        return math.sqrt(self._squares / (self.count - 1) / self.count) if self.count > 1 else math.inf
+
+    def sample(self) -> Episode:
+        episode = self._episode()
+        self.count += 1
+        self.cut += episode.ending == "cut"
+        if math.isfinite(episode.total):
+            surprise = episode.total - self.mean
+            self.mean += surprise / self.count
+            self._squares += surprise * (episode.total - self.mean)
+        return episode
+
+    def _episode(self) -> Episode:
+        model, state, certain = self._model, self._start, True
+        legs: list[Leg] = []
+        total, discount = 0.0, 1.0
+        visited: dict[int, tuple[int, float]] = {}
+        while state != END and model.acting[state]:
+            if certain and state in visited:
+                return self._looping(legs, total, *visited[state])
+            if len(legs) >= LONGEST_EPISODE or (discount < NEGLIGIBLE and not certain):
+                return Episode(legs, total, "fades" if discount < NEGLIGIBLE else "cut", certain)
+            visited[state] = len(legs), total
+            shares, options = self._options.get(state) or self._list_options(state)
+            certain = certain and len(options) == 1
+            leg = options[min(bisect(shares, self._random.random() * shares[-1]), len(options) - 1)]
+            legs.append(leg)
+            total, discount, state = total + discount * leg.reward, discount * model.gamma, leg.next
+        held = 0.0 if state == END else float(model.held[state])
+        return Episode(legs, total + discount * held, "ends", certain, final_value=held)
+
+    def _looping(self, legs: list[Leg], total: float, start: int, lead: float) -> Episode:
+        """Each lap is worth the last one times γ^length: a geometric series."""
+        lap, shrink = total - lead, self._model.gamma ** (len(legs) - start)
+        laps = lap / (1 - shrink) if shrink < 1 else math.copysign(math.inf, lap) if lap else 0.0
+        return Episode(legs, lead + laps, "loops", True, start)
+
+    def _list_options(self, state: int) -> tuple[list[float], list[Leg]]:
+        terms = self._model.terms(np.array([state]))
+        terms = terms[self._policy[terms.action, state]]
+        chances: dict[Leg, float] = {}
+        for action, next_state, reward, chance in zip(
+            *(column.tolist() for column in (terms.action, terms.next, terms.reward, terms.probability)),
+            strict=True,
+        ):
+            leg = Leg(state, action, next_state, reward)
+            chances[leg] = chances.get(leg, 0) + chance
+        self._options[state] = np.cumsum(list(chances.values())).tolist(), list(chances)
+        return self._options[state]

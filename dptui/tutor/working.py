@@ -1,0 +1,88 @@
+"""A backup written out as a student would write it."""
+
+from collections.abc import Iterator
+
+from dptui.engine.terms import END
+from dptui.engine.worked import ActionSum, Outcome, Worked
+from dptui.numerals import Digits, short
+from dptui.problems.problem import Problem
+
+FRESH = "′"  # marks a value already updated in this sweep
+
+
+def taken(worked: Worked) -> list[ActionSum]:
+    """The actions whose q makes the value."""
+    if worked.takes_max:
+        return [max(worked.actions, key=lambda action: action.q)] if worked.actions else []
+    return [action for action in worked.actions if action.weight]
+
+
+def value_name(problem: Problem, state: int) -> str:
+    return f"V({problem.label(state)})"
+
+
+def working(worked: Worked, problem: Problem, digits: Digits, most: int, width: int = 80) -> list[str]:
+    """The sum that gives the state's value, with at most `most` terms spelt out."""
+    actions = taken(worked)
+    if not actions:
+        return ["A wall is not a state." if problem.walls[worked.state] else "No action: the value is fixed."]
+    exact = sum(action.q * (1 if worked.takes_max else action.weight) for action in actions)
+    if len(actions) == 1 and (worked.takes_max or actions[0].weight == 1):
+        lines = action_sum(worked, actions[0], problem, digits, most, "V", width)
+    else:
+        terms = [f"{short(action.weight, 3)}×{_signed(digits(action.q))}" for action in actions[: 2 * most]]
+        terms += [f"{len(actions) - len(terms)} more"] * (len(actions) > len(terms))
+        lines = ["V = Σ π(a)·q(a)", *_packed(terms, width), f"  = {digits(exact)}"]
+    if digits(exact) != digits(worked.result):
+        lines.append(f"  stored as {digits(worked.result)}, by mistake")
+    return lines
+
+
+def action_sum(
+    worked: Worked, action: ActionSum, problem: Problem, digits: Digits, most: int, name: str, width: int = 80
+) -> list[str]:
+    outcomes, gamma = worked.outcomes(action.action), short(worked.gamma)
+    if len(outcomes) == 1:
+        only = outcomes[0]
+        if only.next == END:
+            return [f"{name} = r, and the episode ends", f"  = {digits(action.q)}"]
+        numbers, result = f"  = {_pay(only, gamma, digits, ' × ')}", f" = {digits(action.q)}"
+        lines = [numbers + result] if len(numbers + result) <= width else [numbers, f" {result}"]
+        return [f"{name} = r + γ·{value_name(problem, only.next)}", *lines]
+    shown = outcomes if len(outcomes) <= most else outcomes[: max(1, most - 1)]
+    lines = [f"{name} = Σ p·(r + γ·V(next))"]
+    for number, outcome in enumerate(shown):
+        term = f"  {'+' if number else '='} {short(outcome.probability, 3)}×({_pay(outcome, gamma, digits, '×')})"
+        where = f" at {problem.label(outcome.next)}"
+        lines.append(term + where * (len(term + where) <= width))
+    if rest := outcomes[len(shown) :]:
+        share = sum(each.probability * (each.reward + worked.gamma * each.value) for each in rest)
+        lines.append(f"  + {digits(share)} from {len(rest):,} more")
+    return [*lines, f"  = {digits(action.q)}"]
+
+
+def _pay(outcome: Outcome, gamma: str, digits: Digits, times: str) -> str:
+    return f"{short(outcome.reward, 5)} + {gamma}{times}{digits(outcome.value)}{FRESH * outcome.fresh}"
+
+
+def _signed(number: str) -> str:
+    return f"({number})" if number.startswith("-") else number
+
+
+def _packed(terms: list[str], width: int) -> Iterator[str]:
+    line = f"  = {terms[0]}"
+    for term in terms[1:]:
+        if len(line) + len(term) + 3 > width:
+            yield line
+            line = " "
+        line += f" + {term}"
+    yield line
+
+
+def action_row(worked: Worked, action: ActionSum, problem: Problem, digits: Digits) -> list[str]:
+    """Action, next state, reward, V(next) and q. With several outcomes, the last three are means."""
+    outcomes = worked.outcomes(action.action)
+    where = problem.mention(outcomes[0].next) if len(outcomes) == 1 else f"{len(outcomes)} ways"
+    fresh = FRESH * any(outcome.fresh for outcome in outcomes)
+    reward = short(action.reward, 3 if len(outcomes) > 1 and abs(action.reward) < 1000 else 5)
+    return [problem.glyphs[action.action], where, reward, digits(action.value) + fresh, digits(action.q)]
