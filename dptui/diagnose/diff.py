@@ -40,7 +40,7 @@ class Difference:
     ties: tuple[int, ...]  # those of `first.states` where both choices are among the best in both runs
     accounts: dict[str, tuple[int, ...]]  # each cause, the weightiest first, with the states that it adds
     fewest: bool  # every smaller set of settings was tried; otherwise it is only known that none can go
-    effects: dict[tuple[str, ...], Effect]  # of the causes, then of each other setting on top, ending at B
+    effects: dict[tuple[str, ...], Effect]  # of each setting on top of those before it, causes first
 
     @property
     def same_result(self) -> bool:
@@ -114,25 +114,21 @@ class _Trials:
         return to_b.differ(first.what, step, first.b)[from_a.order]
 
     def effects(self, causes: Sequence[str]) -> Iterator[tuple[tuple[str, ...], Effect]]:
-        """A setting that cannot run without a later one waits for it."""
-        others = [key for key in self.settings if key not in causes]
-        budget = self.affordable(3 * self._longest)
-        done, last, waiting = list[str](), self._a, list[str]()
-        for group in ([*causes], *([key] for key in others)) if causes else ([key] for key in others):
-            waiting += group
-            everything = len(waiting) == len(self.settings)
-            if budget <= 0 and not everything:
-                continue
-            budget -= 1
-            try:
-                run = self._run(done + waiting)
-                effect = _effect(last, run)
-            except (InputError, TooLong):
-                continue
-            yield tuple(waiting), effect
-            done, last, waiting = done + waiting, run, []
-        for key in waiting:
-            yield (key,), "untried"
+        """From A to B, one setting at a time. Those that cannot run alone go together at the end."""
+        rest, done = dict.fromkeys([*causes, *self.settings]), list[str]()
+        last, budget = self._a, self.affordable(3 * self._longest)
+        for key in [*rest] * 2:  # twice, as one setting may need a later one to run
+            if key in rest and len(rest) > 1 and budget > 0:
+                try:
+                    run = self._run([*done, key])
+                    effect = _effect(last, run)
+                except (InputError, TooLong):
+                    continue
+                yield (key,), effect
+                done, last, budget = [*done, key], run, budget - 1
+                del rest[key]
+        if rest:
+            yield tuple(rest), _effect(last, self._b) if budget > 0 or len(rest) == 1 else "untried"
 
 
 def _differing(a: Scenario, b: Scenario) -> dict[str, Setting]:
