@@ -9,15 +9,20 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 States = slice | Ints
+Weights = NDArray[Any]  # π(a | s): floats, or a mask where every choice is certain
 
 # Differences below this share of a number's size are rounding noise.
 NOISE = 256 * float(np.finfo(np.float64).eps)
+
+# Once a block this large has been freed, glibc keeps smaller ones for reuse. Until then it returns
+# a sweep's scratch tables to the system each time, and the page faults double the cost of the sweep.
+np.empty(24 * 2**20, np.uint8)
 
 ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
 
 
 def frozen(array: ArrayT) -> ArrayT:
-    array.setflags(write=False)
+    array.setflags(False)  # write
     return array
 
 

@@ -13,8 +13,8 @@ from dptui.engine.model import Model
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-BLOCK_PAIRS = 52_000  # a block's tables fit the processor's cache
-SHARED_BLOCKS = 6  # from this many blocks on, a second thread pays for itself
+BLOCK_PAIRS = 104_000  # a block's tables fit the processor's cache
+SHARED_BLOCKS = 3  # from this many blocks on, a second thread pays for itself
 
 
 class Backup:
@@ -25,8 +25,7 @@ class Backup:
         actions = int(np.flatnonzero(available.any(axis=1)).max(initial=0)) + 1
         self.states = states
         self._expect = model.dynamics.expectation(states, actions)
-        self._rewards = np.full((actions, available.shape[1]), -np.inf)
-        np.copyto(self._rewards, model.rewards[:actions, states], where=available[:actions])
+        self._rewards = np.where(available[:actions], model.rewards[:actions, states], -np.inf)
         # A state with no action "earns" its fixed value, so a sweep needs no special case for it.
         np.copyto(self._rewards[0], model.held[states], where=~model.acting[states])
         self._store = model.quirks.store if model.quirks else None
@@ -36,25 +35,26 @@ class Backup:
         q += self._rewards
         return q
 
-    def value(self, discounted: Floats, out: Floats) -> Floats:
+    def value(self, discounted: Floats) -> Floats:
         """V(s) ← max over a of q(s, a)."""
-        np.maximum.reduce(self.q(discounted), axis=0, out=out)
-        if self._store:
-            out[:] = self._store(out)
-        return out
+        q = self.q(discounted)
+        values: Floats = q[0] if len(q) == 1 else np.maximum.reduce(q, 0)
+        return self._store(values) if self._store else values
 
 
 def discount(values: Floats, gamma: float | Floats) -> Floats:
     """γ·V, then the 0 that END is worth."""
     discounted = np.empty(len(values) + 1)
-    np.multiply(values, gamma, out=discounted[:-1])
+    np.multiply(values, gamma, discounted[:-1])
     discounted[-1] = 0
     return discounted
 
 
 def largest_change(new: Floats, old: Floats) -> float:
     change = new - old
-    return float(np.fmax.reduce(np.abs(change, out=change), initial=0.0))
+    np.abs(change, change)
+    top: float = change.item(change.argmax())  # the quickest way, but it stops at a wall's NaN
+    return top if top == top else float(np.fmax.reduce(change, initial=0.0))
 
 
 @cache
@@ -73,31 +73,38 @@ class Synchronous:
         blocks = -(-model.available.size // BLOCK_PAIRS)
         width = -(-model.size // blocks)
         self._blocks = [Backup(model, slice(start, start + width)) for start in range(0, model.size, width)]
-        self._gamma = model.gamma if gamma is None else gamma
+        self._gamma = np.array(model.gamma) if gamma is None else gamma
         self._model = model
 
     def __call__(self, values: Floats) -> tuple[Floats, float]:
         """The new values, and the largest change."""
-        discounted, new = discount(values, self._gamma), np.empty(len(values))
+        discounted, blocks = discount(values, self._gamma), self._blocks
+        if len(blocks) == 1:
+            new = blocks[0].value(discounted)
+            return new, largest_change(new, values)
+        new, waiting = np.empty(len(values)), iter(blocks)
 
-        def back_up(blocks: Sequence[Backup]) -> float:
+        def back_up() -> float:
             residual = 0.0
-            for block in blocks:
-                block_values = block.value(discounted, new[block.states])
+            for block in waiting:
+                new[block.states] = block_values = block.value(discounted)
                 residual = max(residual, largest_change(block_values, values[block.states]))
             return residual
 
-        if len(self._blocks) < SHARED_BLOCKS:
-            return new, back_up(self._blocks)
-        other_half = _second_thread(os.getpid()).submit(back_up, self._blocks[1::2])
-        return new, max(back_up(self._blocks[::2]), other_half.result())
+        if len(blocks) < SHARED_BLOCKS:
+            return new, back_up()
+        # Both threads take the next block waiting, so a busy second core holds nothing up.
+        helper = _second_thread(os.getpid()).submit(back_up)
+        residual = back_up()
+        return new, residual if helper.cancel() else max(residual, helper.result())
 
     def q(self, values: Floats) -> Floats:
         """q for every action and state; -inf where the action is not on offer."""
-        discounted, q = discount(values, self._gamma), np.full(self._model.available.shape, -np.inf)
+        discounted, shape = discount(values, self._gamma), self._model.available.shape
+        q = np.empty(shape)
         for block in self._blocks:
             block_q = block.q(discounted)
-            q[: len(block_q), block.states] = block_q
+            q[: len(block_q), block.states], q[len(block_q) :, block.states] = block_q, -np.inf
         q[0, ~self._model.acting] = -np.inf
         return q
 
@@ -107,23 +114,16 @@ class InPlace:
 
     def __init__(self, model: Model, waves: Sequence[Ints], gamma: Floats | None = None) -> None:
         self._states = np.concatenate([np.empty(0, np.intp), *waves])
-        self._gamma = model.gamma if gamma is None else gamma
-        stops = np.cumsum([len(wave) for wave in waves]).tolist()
-        self._waves = [
-            (
-                Backup(model, wave),
-                slice(stop - len(wave), stop),
-                model.gamma if gamma is None else gamma[wave],
-            )
-            for wave, stop in zip(waves, stops, strict=True)
-        ]
+        self._gamma = np.array(model.gamma) if gamma is None else gamma
+        self._waves = [(Backup(model, wave), self._gamma if gamma is None else gamma[wave]) for wave in waves]
 
     def __call__(self, values: Floats) -> tuple[Floats, float]:
-        discounted, updated = discount(values, self._gamma), np.empty(len(self._states))
-        for wave, place, gamma in self._waves:
-            discounted[wave.states] = gamma * wave.value(discounted, updated[place])
+        discounted, updated = discount(values, self._gamma), [values[:0]]
+        for wave, gamma in self._waves:
+            updated.append(wave_values := wave.value(discounted))
+            discounted[wave.states] = gamma * wave_values
         new = values.copy()
-        new[self._states] = updated
+        new[self._states] = np.concatenate(updated)
         return new, largest_change(new, values)
 
 

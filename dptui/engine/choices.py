@@ -1,6 +1,7 @@
 """The policy and the best actions to show for a step."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from dptui.engine.ties import Ties
 
 QUICK_WORK = 150_000_000  # action values computed, about half a second
 QUICK_SOLVE = 30_000  # states
-QUICK_FILL = 3e6
+QUICK_ELIMINATION = 2e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +26,21 @@ class Choices:
     corrected: int = 0  # states where refining showed that policy iteration's action was not the best
 
 
+# Every converged step of a plan refines to the same values.
+_refined: WeakKeyDictionary[Plan, tuple[Floats, Ties] | None] = WeakKeyDictionary()
+
+
 def choices(plan: Plan, step: Step) -> Choices:
-    ties, values = plan.ties, step.values
-    converged = step.ending is not None and step.ending.status == "converged"
-    refined = _refine(plan, step) if converged and plan.settings.tie_tolerance is None else None
-    if refined:
-        values, ties = refined
+    ties, values, refined, doubt = plan.ties, step.values, None, 0.0
+    if step.ending and step.ending.status == "converged" and plan.settings.tie_tolerance is None:
+        if plan not in _refined:
+            _refined[plan] = _refine(plan, step)
+        if refined := _refined[plan]:
+            values, ties = refined
+        else:
+            doubt = 2 * (step.ending.bound or 0.0)
     best = frozen(ties.best(plan.q(values)))
-    within = max(ties.tolerance, ties.noise * largest(values))
+    within = max(ties.tolerance, ties.noise * largest(values)) + doubt
     if step.policy is None:
         return Choices(frozen(ties.choose(best)), best, within, bool(refined))
     if not refined or plan.settings.algorithm == "evaluation":
@@ -56,7 +64,7 @@ def _refine(plan: Plan, step: Step) -> tuple[Floats, Ties] | None:
     budget, burst = QUICK_WORK // max(plan.model.available.size, 10_000), 8
     while budget > 0:
         chain = plan.model.following(ties.choose(ties.best(plan.q(values))) if fixed is None else fixed)
-        exact = solve(chain, QUICK_FILL) if plan.model.size <= QUICK_SOLVE else None
+        exact = solve(chain, QUICK_ELIMINATION) if plan.model.size <= QUICK_SOLVE else None
         values = values if exact is None else exact
         # Where gains and costs cancel, a value near 0 carries the rounding error of large ones.
         pay = np.where(chain.acting, chain.rewards[0], chain.held)

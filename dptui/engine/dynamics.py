@@ -1,19 +1,21 @@
-"""Three ways to store p(s′, r | s, a). Each gives the backup its Σ p·W(s′), and nothing more."""
+"""Ways to store p(s′, r | s, a). Each gives the backup its Σ p·W(s′), and nothing more."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Protocol
 
 import numpy as np
 
-from dptui.engine.arrays import Floats, Ints, States, largest, ranges
+from dptui.engine.arrays import Floats, Ints, States, Weights, largest, ranges
 from dptui.engine.terms import END, Terms
 
 # Maps W (one number per state, then a 0 for END) to a new [action, state] table of Σ p·W(s′).
 Expectation = Callable[[Floats], Floats]
 
 SPARSE_MATRIX_TERMS = 20_000  # below this many terms, SciPy costs more to import than it saves
+WIDE_BLOCK = 2_000  # states; from here, BLAS mixes one action at a time faster than all at once
 
 
 class Dynamics(Protocol):
@@ -25,7 +27,7 @@ class Dynamics(Protocol):
     def expectation(self, states: States, actions: int) -> Expectation:
         """Prepared for these states and the first `actions` actions."""
 
-    def following(self, weights: Floats) -> "Dynamics":
+    def following(self, weights: Weights) -> "Dynamics":
         """One action per state: the mix of the original ones that `weights` gives."""
 
     def expected_rewards(self) -> Floats: ...
@@ -34,8 +36,21 @@ class Dynamics(Protocol):
 
 
 def _gather(next_states: Ints, size: int) -> Expectation:
-    index = np.where(next_states == END, size, next_states).astype(np.intp, order="C")
-    return lambda table: table.take(index, mode="wrap")  # "wrap" skips the bounds check
+    index = next_states.astype(np.intp, order="C")
+    index[index == END] = size
+    return lambda table: table.take(index, None, None, "wrap")  # "wrap" is the quickest bounds check
+
+
+def averaged(expect: Expectation, weights: Floats) -> Expectation:
+    """One row: each state's own weighted sum of the rows of `expect`."""
+    weights, ones = np.ascontiguousarray(weights), np.ones((1, len(weights)))
+
+    def average(table: Floats) -> Floats:
+        rows = expect(table)
+        rows *= weights
+        return ones.dot(rows)  # type: ignore[no-any-return]
+
+    return average
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +71,23 @@ class Moves:
 
     @cached_property
     def _certain(self) -> bool:
-        return np.array_equal(self.mix, np.eye(len(self.next)))
+        return len(self.lotteries) == len(self.next) and all(
+            len(lottery) == 1 and lottery[0][:2] == (action, 1)
+            for action, lottery in enumerate(self.lotteries)
+        )
+
+    @cached_property
+    def _draws(self) -> tuple[Ints, Floats]:
+        """The lotteries as [outcome, action] tables of moves and probabilities, padded with zeros."""
+        padded = np.array(list(zip_longest(*self.lotteries, fillvalue=(0, 0, 0))), float)
+        return padded[..., 0].astype(np.intp), padded[..., 1]
 
     def terms(self, states: Ints) -> Terms:
         rows = [(action, *outcome) for action, lottery in enumerate(self.lotteries) for outcome in lottery]
         action, move, probability, tag = map(np.array, zip(*rows, strict=True))
         cell, count = (move, states[:, None]), len(states)
         return Terms(
-            np.repeat(states, len(rows)),
+            np.repeat(states.astype(np.int32), len(rows)),
             np.tile(action.astype(np.int8), count),
             self.next[cell].ravel(),
             np.tile(probability, count),
@@ -76,15 +100,28 @@ class Moves:
         if self._certain:
             return _gather(self.next[:actions, states], size)
         gather, mix = _gather(self.next[:, states], size), self.mix[:actions]
-        return lambda table: np.dot(mix, gather(table))
+        if not isinstance(states, slice) or len(range(size)[states]) < WIDE_BLOCK:
+            return lambda table: mix.dot(gather(table))
+        spans = [slice(used[0], used[-1] + 1) for used in map(np.flatnonzero, mix)]
 
-    def following(self, weights: Floats) -> Dynamics:
-        chances = weights if self._certain else self.mix.T @ weights
-        if ((chances == 0) | (chances == 1)).all():
-            cell = chances.argmax(axis=0), np.arange(chances.shape[1])
-            moves = np.where(chances.any(axis=0), self.next[cell], END)
-            return Moves(moves[None], (self.reward[cell] * chances[cell])[None], [[(0, 1.0, 0)]])
-        return _ChanceMoves(self, chances)
+        def expect(table: Floats) -> Floats:
+            reached = gather(table)
+            mixed = np.empty((actions, reached.shape[1]))
+            for chances, span, row in zip(mix, spans, mixed, strict=True):
+                np.dot(chances[span], reached[span], row)
+            return mixed
+
+        return expect
+
+    def following(self, weights: Weights) -> Dynamics:
+        if weights.dtype != bool:
+            return _ChanceMoves(self.next, self.reward, self.mix.T @ weights)
+        action = (weights * np.arange(len(weights), dtype=np.uint8)[:, None]).max(axis=0).astype(np.intp)
+        (moves, chances), size = self._draws, len(action)
+        cell = (moves * size).take(action, axis=1) + np.arange(size)
+        if len(moves) == 1:
+            return Moves(self.next.take(cell), self.reward.take(cell), [[(0, 1.0, 0)]])
+        return _ChanceMoves(self.next.take(cell), self.reward.take(cell), chances.take(action, axis=1))
 
     def expected_rewards(self) -> Floats:
         return self.reward if self._certain else self.mix @ self.reward
@@ -97,34 +134,28 @@ class Moves:
 class _ChanceMoves:
     """`Moves` under a policy: each state has its own lottery."""
 
-    moves: Moves
-    chances: Floats  # [move, state]
+    next: Ints  # [move, state], as are the others
+    reward: Floats
+    chances: Floats
 
     def terms(self, states: Ints) -> Terms:
-        position, move = np.nonzero(self.chances[:, states].T)
-        state = states[position]
-        columns = self.moves.next[move, state], self.chances[move, state], self.moves.reward[move, state]
+        chances = self.chances.T[states]
+        possible = chances > 0
+        state = states.astype(np.int32).repeat(possible.sum(axis=1))
+        columns = self.next.T[states][possible], chances[possible], self.reward.T[states][possible]
         return Terms.of(state, np.zeros(len(state), np.int8), *columns)
 
     def expectation(self, states: States, actions: int) -> Expectation:
-        gather = _gather(self.moves.next[:, states], self.chances.shape[1])
-        chances = self.chances[:, states]
+        return averaged(_gather(self.next[:, states], self.next.shape[1]), self.chances[:, states])
 
-        def expect(table: Floats) -> Floats:
-            reached = gather(table)
-            reached *= chances
-            return np.add.reduce(reached, axis=0, keepdims=True)
-
-        return expect
-
-    def following(self, weights: Floats) -> Dynamics:
-        return _ChanceMoves(self.moves, self.chances * weights)
+    def following(self, weights: Weights) -> Dynamics:
+        return replace(self, chances=self.chances * weights)
 
     def expected_rewards(self) -> Floats:
-        return np.add.reduce(self.chances * self.moves.reward, axis=0, keepdims=True)
+        return np.add.reduce(self.chances * self.reward, axis=0, keepdims=True)
 
     def largest_reward(self) -> float:
-        return self.moves.largest_reward()
+        return largest(self.reward)
 
 
 class Listed:
@@ -134,7 +165,7 @@ class Listed:
         if (terms.state[1:] < terms.state[:-1]).any():
             terms = terms[np.argsort(terms.state, kind="stable")]
         self._terms, self._shape = terms, shape
-        self._starts = np.searchsorted(terms.state, np.arange(shape[1] + 1))
+        self._starts = np.append(0, np.bincount(terms.state, minlength=shape[1]).cumsum())
 
     def terms(self, states: Ints) -> Terms:
         return self._terms[self._rows(states)]
@@ -148,7 +179,8 @@ class Listed:
         size = self._shape[1]
         states = np.arange(*states.indices(size)) if isinstance(states, slice) else states
         terms, shape = self.terms(states), (actions, len(states))
-        position = np.repeat(np.arange(len(states)), self._starts[states + 1] - self._starts[states])
+        counts = self._starts[states + 1] - self._starts[states]
+        position = np.repeat(np.arange(len(states)), counts)
         pair, pairs = terms.action.astype(np.intp) * len(states) + position, actions * len(states)
         probability = terms.probability
         if (probability == 1).all():
@@ -160,12 +192,20 @@ class Listed:
             return lambda table: np.bincount(pair, probability * gather(table), pairs).reshape(shape)  # type: ignore[return-value]
         from scipy.sparse import csr_array
 
-        cells = pair.astype(np.int32), np.where(terms.next == END, size, terms.next).astype(np.int32)
-        matrix = csr_array((probability, cells), shape=(pairs, size + 1))
+        columns = np.where(terms.next == END, size, terms.next).astype(np.int32)
+        if actions == 1:  # already in order of row
+            starts = np.append(0, counts.cumsum()).astype(np.int32)
+            matrix = csr_array((probability, columns, starts), shape=(pairs, size + 1))
+        else:
+            matrix = csr_array((probability, (pair.astype(np.int32), columns)), shape=(pairs, size + 1))
         return lambda table: (matrix @ table).reshape(shape)
 
-    def following(self, weights: Floats) -> Dynamics:
-        weight = weights[self._terms.action, self._terms.state]
+    @cached_property
+    def _pairs(self) -> Ints:
+        return self._terms.pairs(self._shape[1])
+
+    def following(self, weights: Weights) -> Dynamics:
+        weight = weights.take(self._pairs)
         taken = np.flatnonzero(weight)
         terms = self._terms[taken]
         chances = terms.probability * weight[taken]
@@ -177,42 +217,3 @@ class Listed:
 
     def largest_reward(self) -> float:
         return largest(self._terms.reward)
-
-
-@dataclass(frozen=True, eq=False)
-class Afterstates:
-    """An action leads for certain to an afterstate, and chance acts from there. Suits car rental."""
-
-    after: Ints  # [action, state]
-    chances: Floats  # [afterstate, next state], with a last column for END
-    reward: Floats  # [action, state], expected
-
-    def terms(self, states: Ints) -> Terms:
-        chances = self.chances[self.after[:, states].T]
-        position, action, next_states = np.nonzero(chances)
-        state = states[position]
-        probability = chances[position, action, next_states]
-        next_states[next_states == self.after.shape[1]] = END
-        return Terms.of(state, action, next_states, probability, self.reward[action, state])
-
-    def expectation(self, states: States, actions: int) -> Expectation:
-        after = self.after[:actions, states]
-        first = int(after.min())
-        chances, index = self.chances[first : after.max() + 1], after - first
-        if after.size < len(chances):
-            chances, index = self.chances[after.ravel()], np.arange(after.size).reshape(after.shape)
-        return lambda table: (chances @ table).take(index)
-
-    def following(self, weights: Floats) -> Dynamics:
-        size = weights.shape[1]
-        chances = np.zeros((size, size + 1))
-        for after, weight in zip(self.after, weights, strict=True):
-            taken = np.flatnonzero(weight)
-            chances[taken] += weight[taken, None] * self.chances[after[taken]]
-        return Afterstates(np.arange(size)[None], chances, (weights * self.reward).sum(axis=0, keepdims=True))
-
-    def expected_rewards(self) -> Floats:
-        return self.reward
-
-    def largest_reward(self) -> float:
-        return largest(self.reward)

@@ -6,14 +6,14 @@ from math import inf
 
 import numpy as np
 
-from dptui.engine.arrays import NOISE, largest
+from dptui.engine.arrays import NOISE, Floats, Mask, largest
 from dptui.engine.backup import largest_change
-from dptui.engine.loops import closed_classes, diverging_loop, free_loops, states_of
+from dptui.engine.loops import costly_trap, diverging_loop, lasting, paying_loop
 from dptui.engine.plan import LAST_BITS, Plan
-from dptui.engine.reach import never_ending
 from dptui.engine.step import Ending, Step
 
 IDLE_ROUNDS = 200  # improvements in a row that only swap tied actions
+NEGLIGIBLE = 1e-5  # at gamma 1, the stopping error that a loop may keep, for rewards of 1 or more
 
 
 class Watch:
@@ -28,7 +28,7 @@ class Watch:
         self._idle_rounds = 0
 
     def ending(self, step: Step) -> Ending | None:
-        if step.kind == "sweep" and step.residual == inf:
+        if step.residual == inf and step.kind == "sweep":
             return Ending("diverges", "overflow")
         if step.met_theta and (step.stable or not self._improves):
             return conclusion(self._plan, step)
@@ -112,21 +112,34 @@ def _divergence(plan: Plan, step: Step) -> Ending | None:
 
 
 def _free_loop_doubt(plan: Plan, step: Step) -> Ending | None:
-    """Undiscounted, a loop that pays nothing gives the Bellman equation wrong solutions too."""
-    model, values = plan.model, step.values
-    if not (model.available & (model.rewards == 0)).any():
+    """Undiscounted, a loop that pays nothing on average gives the Bellman equation wrong solutions too.
+
+    Taking best actions for ever earns V(s) less the mean of V over the loop that they end up in. So V is
+    too low if they can loop where V is negative, and too high if they must loop where it is positive.
+    """
+    evaluates = plan.settings.algorithm == "evaluation"
+    model = plan.model.following(step.policy) if evaluates and step.policy is not None else plan.model
+    if not (model.available & (model.rewards >= 0)).any():
         return None
+    values = np.nan_to_num(step.values)
     slack = max(plan.ties.tolerance, 10 * step.residual, NOISE * largest(values))
-    if plan.settings.algorithm == "evaluation":
-        assert step.policy is not None
-        taken = step.policy
-    else:
-        if (values < -slack).any() and (missed := free_loops(model) & (values < -slack)).any():
-            return Ending("stopped", "free-loop-missed", loop=tuple(np.flatnonzero(missed).tolist()))
-        taken = replace(plan.ties, tolerance=slack).best(plan.q(values))
-    unearned = never_ending(model, taken, or_reaching=np.abs(values) <= slack)
-    chain = model.following(taken)
-    for terms in closed_classes(chain, unearned) if unearned.any() else ():
-        if not chain.rewards[0, terms.state].any():
-            return Ending("stopped", "free-loop-holds", loop=states_of(terms))
-    return None
+    margin = max(slack, NEGLIGIBLE * min(1.0, plan.model.scale))
+
+    def best(within: float) -> Mask:
+        return (
+            model.available if evaluates else replace(plan.ties, tolerance=within).best(plan.q(step.values))
+        )
+
+    def shortfall(shift: float) -> Floats:
+        return np.broadcast_to(np.where(np.abs(values) > margin, shift - values, 0), model.available.shape)
+
+    if (values < -margin).any():
+        free = model.available & (model.rewards == 0)
+        # A costly step is only part of a free loop where a gain makes up for it.
+        if (model.rewards > 0).any():
+            terms, _ = lasting(model, tied := best(slack))
+            free = free | tied if (model.rewards[terms.action, terms.state] > 0).any() else free
+        if loop := paying_loop(model, free, shortfall(-margin)):
+            return Ending("stopped", "free-loop-holds" if evaluates else "free-loop-missed", loop=loop.states)
+    loop = costly_trap(model, best(margin), shortfall(margin))
+    return loop and Ending("stopped", "free-loop-holds", loop=loop.states)

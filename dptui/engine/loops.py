@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dptui.engine.arrays import Floats, Ints, Mask, largest
+from dptui.engine.arrays import Floats, Ints, Mask, largest, ranges
 from dptui.engine.model import Model
 from dptui.engine.reach import never_ending, steps_to
-from dptui.engine.terms import END, Terms
+from dptui.engine.terms import Terms
 
 LARGEST_PROGRAM = 300_000  # terms; a bigger loop of mixed rewards is left for the sweeps to judge
 
@@ -22,79 +22,50 @@ def diverging_loop(model: Model) -> Loop | None:
     """A loop that makes the best undiscounted values infinite: one that pays, or a costly one with no way out."""
     if model.gamma < 1:
         return None
-    loop = _paying_loop(model) or _costly_trap(model)
+    actions, pay = model.available, model.rewards
+    loop = paying_loop(model, actions, pay) or costly_trap(model, actions, pay)
     return None if loop and model.quirks.may_halt(loop.gain) else loop
 
 
-def free_loops(model: Model) -> Mask:
-    """The states where some policy can stay for ever, paid nothing."""
-    states = np.zeros(model.size, bool)
-    states[_lasting(model, model.available & (model.rewards == 0))[0].state] = True
-    return states
-
-
-def closed_classes(model: Model, within: Mask) -> Iterator[Terms]:
-    """The smallest sets of states that no action leaves, inside a set that no action leaves."""
-    terms = model.terms(np.flatnonzero(within))
-    component = _components(terms, model.size)
-    leaking = component[terms.state[component[terms.state] != component[terms.next]]]
-    terms = terms[~np.isin(component[terms.state], leaking)]
-    label = component[terms.state]
-    order = np.argsort(label, kind="stable")
-    for rows in sorted(np.split(order, np.flatnonzero(np.diff(label[order])) + 1), key=lambda rows: rows[0]):
-        yield terms[rows]
-
-
-def states_of(terms: Terms) -> tuple[int, ...]:
-    return tuple(np.unique(terms.state).tolist())
-
-
-def _paying_loop(model: Model) -> Loop | None:
-    paying = model.available & (model.rewards > 0)
-    if not _without_endings(model, paying).any():
+def paying_loop(model: Model, actions: Mask, pay: Floats) -> Loop | None:
+    """A loop of these actions that gains on average, by the [action, state] table `pay`."""
+    if not _without_endings(model, actions & (pay > 0)).any():
         return None
-    terms, component = _lasting(model, model.available & (model.rewards >= 0))
-    pay = _pay(model, terms)
-    if (pay > 0).any():
-        richest = terms.state[pay.argmax()]
+    terms, component = lasting(model, actions & (pay >= 0))
+    paid = pay[terms.action, terms.state]
+    if (paid > 0).any():
+        richest = terms.state[paid.argmax()]
         loop = terms[component[terms.state] == component[richest]]
-        stays = (terms.state == richest) & (terms.next == richest) & (terms.probability == 1) & (pay > 0)
-        return Loop((int(richest),) if stays.any() else states_of(loop), float(pay.max()))
-    terms, _ = _lasting(model, model.available)
-    best = _best_gain(model, terms) if (_pay(model, terms) > 0).any() else None
+        stays = (terms.state == richest) & (terms.next == richest) & (terms.probability == 1) & (paid > 0)
+        return Loop((int(richest),) if stays.any() else _states_of(loop), float(paid.max()))
+    terms, component = lasting(model, actions)
+    hopeful = np.isin(component, component[terms.state[pay[terms.action, terms.state] > 0]])
+    best = _best_gain(terms[hopeful[terms.state]], pay) if hopeful.any() else None
     return best if best and best.gain > 0 else None
 
 
-def _costly_trap(model: Model) -> Loop | None:
-    trapped = never_ending(model, model.available)
-    if not (model.available & (model.rewards < 0))[:, trapped].any():
+def costly_trap(model: Model, actions: Mask, pay: Floats) -> Loop | None:
+    """A set of states that these actions cannot leave, where even the best of them lose on average."""
+    costly = (actions & (pay < 0)).any(axis=0)
+    if not costly.any() or not (trapped := never_ending(model, actions))[costly].any():
         return None
-    trapped &= np.isinf(steps_to(free_loops(model), model.terms(np.flatnonzero(trapped)))[:END])
-    for terms in closed_classes(model, trapped) if trapped.any() else ():
-        pay = _pay(model, terms)
-        best = _best_gain(model, terms) if (pay > 0).any() else Loop((), float(pay[pay < 0].max()))
+    terms = _terms_of(model, actions & trapped)
+    free = np.zeros(model.size, bool)
+    free[lasting(model, actions & trapped & (pay >= 0))[0].state] = True
+    for trap in _closed_classes(terms[np.isinf(steps_to(free, terms))[terms.state]], model.size):
+        paid = pay[trap.action, trap.state]
+        best = _best_gain(trap, pay) if (paid > 0).any() else Loop((), float(paid[paid < 0].max()))
         if best and best.gain < 0:
-            return Loop(states_of(terms), best.gain)
+            return Loop(_states_of(trap), best.gain)
     return None
 
 
-def _pay(model: Model, terms: Terms) -> Floats:
-    return model.rewards[terms.action, terms.state]
-
-
-def _without_endings(model: Model, actions: Mask) -> Mask:
-    terms = model.terms(np.flatnonzero(actions.any(axis=0)))
-    ending = (terms.next == END) | ~model.acting[terms.next]
-    actions = actions.copy()
-    actions[terms.action[ending], terms.state[ending]] = False
-    return actions
-
-
-def _lasting(model: Model, actions: Mask) -> tuple[Terms, Ints]:
+def lasting(model: Model, actions: Mask) -> tuple[Terms, Ints]:
     """The terms of the `actions` that can be taken for ever, and which loop each state is in."""
     actions = _without_endings(model, actions)
-    terms = model.terms(np.flatnonzero(actions.any(axis=0)))
+    terms = _terms_of(model, actions)
     while True:
+        _drop_dead_ends(actions, terms)
         terms = terms[actions[terms.action, terms.state]]
         component = _components(terms, model.size)
         leaves = component[terms.state] != component[terms.next]
@@ -103,30 +74,81 @@ def _lasting(model: Model, actions: Mask) -> tuple[Terms, Ints]:
         actions[terms.action[leaves], terms.state[leaves]] = False
 
 
-def _components(terms: Terms, size: int) -> Ints:
+def _drop_dead_ends(actions: Mask, terms: Terms) -> None:
+    """Unmark each action that can lead to a state with no way on. That may leave more such states."""
+    moves = actions[terms.action, terms.state] & (terms.next != terms.state)
+    action, state, target = terms.action[moves], terms.state[moves], terms.next[moves]
+    moving = np.zeros_like(actions)
+    moving[action, state] = True
+    arrivals = np.bincount(target, minlength=actions.shape[1])
+    dead: Ints = np.flatnonzero(~moving.any(axis=0) & (arrivals > 0))
+    if not len(dead):
+        return
+    by_target, starts = np.argsort(target, kind="stable"), np.append(0, arrivals.cumsum())
+    while len(dead):
+        rows = by_target[ranges(starts[dead], starts[dead + 1])]
+        rows = rows[moving[action[rows], state[rows]]]
+        actions[action[rows], state[rows]] = moving[action[rows], state[rows]] = False
+        touched = np.unique(state[rows])
+        dead = touched[~moving[:, touched].any(axis=0)]
+
+
+def _closed_classes(terms: Terms, size: int) -> Iterator[Terms]:
+    """The smallest sets of states that no term leaves, given terms that stay among their own states."""
     if not len(terms):
+        return
+    component = _components(terms, size)
+    leaking = component[terms.state[component[terms.state] != component[terms.next]]]
+    terms = terms[~np.isin(component[terms.state], leaking)]
+    label = component[terms.state]
+    order = np.argsort(label, kind="stable")
+    for rows in sorted(np.split(order, np.flatnonzero(np.diff(label[order])) + 1), key=lambda rows: rows[0]):
+        yield terms[rows]
+
+
+def _states_of(terms: Terms) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(np.bincount(terms.state)).tolist())
+
+
+def _terms_of(model: Model, actions: Mask) -> Terms:
+    terms = model.terms(np.flatnonzero(actions.any(axis=0)))
+    return terms[actions[terms.action, terms.state]]
+
+
+def _without_endings(model: Model, actions: Mask) -> Mask:
+    actions = actions.copy()
+    if actions.any():
+        terms = model.terms(np.flatnonzero(actions.any(axis=0)))
+        ending = np.append(~model.acting, True)[terms.next]
+        actions[terms.action[ending], terms.state[ending]] = False
+    return actions
+
+
+def _components(terms: Terms, size: int) -> Ints:
+    if (terms.state == terms.next).all():
         return np.arange(size)
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    graph = csr_array((np.ones(len(terms)), (terms.state, terms.next)), shape=(size, size))
+    graph = csr_array((np.ones(len(terms), bool), (terms.state, terms.next)), shape=(size, size))
     return np.asarray(connected_components(graph, connection="strong")[1])
 
 
-def _best_gain(model: Model, terms: Terms) -> Loop | None:
+def _best_gain(terms: Terms, table: Floats) -> Loop | None:
     """The most that lasting actions earn per step: a linear program over how often each is taken."""
     if len(terms) > LARGEST_PROGRAM:
         return None
     from scipy.optimize import linprog
     from scipy.sparse import csr_array, vstack
 
-    pairs, pair = np.unique(terms.action.astype(np.intp) * model.size + terms.state, return_inverse=True)
-    state, pay = pairs % model.size, model.rewards.ravel()[pairs]
-    shape, ones = (model.size, len(pairs)), np.ones(len(pairs))
+    size = table.shape[1]
+    pairs, pair = np.unique(terms.pairs(size), return_inverse=True)
+    state, pay = pairs % size, table[np.divmod(pairs, size)]
+    shape, ones = (size, len(pairs)), np.ones(len(pairs))
     arriving = csr_array((terms.probability, (terms.next, pair)), shape=shape)
     leaving = csr_array((ones, (state, np.arange(len(pairs)))), shape=shape)
     balance = vstack([arriving - leaving, csr_array(ones[None])])
-    totals = np.append(np.zeros(model.size), 1)
+    totals = np.append(np.zeros(size), 1)
     result = linprog(-pay / largest(pay), A_eq=balance, b_eq=totals, options={"time_limit": 20})
     if not result.success:
         return None

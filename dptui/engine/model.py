@@ -1,11 +1,11 @@
 """A finite Markov decision process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from dptui.engine.arrays import Floats, Ints, Mask, largest
+from dptui.engine.arrays import NOISE, Floats, Ints, Mask, largest
 from dptui.engine.dynamics import Dynamics, Listed
 from dptui.engine.quirks import SOUND, Quirks
 from dptui.engine.terms import Terms
@@ -36,7 +36,16 @@ class Model:
     @cached_property
     def rewards(self) -> Floats:
         """r(s, a) = Σ p·r, as [action, state]."""
-        return self.dynamics.expected_rewards()
+        rewards = self.dynamics.expected_rewards()
+        if self.gamma < 1:
+            return rewards
+        # Undiscounted, the rounding error of a fair bet would add up for ever.
+        tiny = (rewards != 0) & (np.abs(rewards) < NOISE * self.scale)
+        if not tiny.any():
+            return rewards
+        terms = self.terms(np.flatnonzero(tiny.any(axis=0)))
+        staked = terms.total(terms.probability * np.abs(terms.reward), self.available.shape)
+        return np.where(np.abs(rewards) < NOISE / 16 * staked, 0, rewards)
 
     @cached_property
     def scale(self) -> float:
@@ -46,8 +55,7 @@ class Model:
     def terms(self, states: Ints | None = None) -> Terms:
         """Every outcome of the actions on offer in `states` (by default, everywhere)."""
         terms = self.dynamics.terms(np.flatnonzero(self.acting) if states is None else states)
-        offered = self.available[terms.action, terms.state]
-        return terms if offered.all() else terms[offered]
+        return terms[self.available[terms.action, terms.state]]
 
     def weights(self, policy: Mask) -> Floats:
         """π(a | s). A policy marks its actions in each state, and splits evenly among them."""
@@ -58,5 +66,12 @@ class Model:
 
     def following(self, policy: Mask) -> "Model":
         """The Markov reward process of a policy: a model with one action, so its max is Σ π·q."""
-        dynamics = self.dynamics.following(self.weights(policy))
+        certain = (
+            np.count_nonzero(policy) == np.count_nonzero(self.acting) == np.count_nonzero(policy.any(axis=0))
+        )
+        dynamics = self.dynamics.following(policy if certain else self.weights(policy))
         return Model(dynamics, self.acting[None], self.held, self.gamma, self.quirks.evaluating)
+
+    def links(self, actions: Mask) -> Terms:
+        """Where these actions can lead, with one action's worth of terms per state."""
+        return replace(self, quirks=SOUND).following(actions).terms()

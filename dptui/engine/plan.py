@@ -89,10 +89,17 @@ class Plan:
             return InPlace(model, self.waves) if in_place else Synchronous(model)
 
         first = prepare(self.is_in_place(0))
-        if not model.quirks.aliased:
+        if not model.quirks:
             return lambda values, _: first(values)
-        later = prepare(True)
-        return lambda values, earlier: (later(values)[0], 0.0) if earlier else first(values)
+        aliased = model.quirks.aliased
+        later = prepare(True) if aliased else first
+
+        @np.errstate(invalid="ignore")  # stored as float32, a value can overflow; the residual reports it
+        def faulty(values: Floats, earlier: int) -> tuple[Floats, float]:
+            new, residual = (later if earlier else first)(values)
+            return new, 0.0 if aliased and earlier and residual < inf else residual
+
+        return faulty
 
     def values_read_after(self, step: Step) -> Floats:
         """The table that the sweep after `step` starts from."""

@@ -16,12 +16,12 @@ class Quirks:
     aliased: bool = False
 
     def __bool__(self) -> bool:
-        return self != SOUND
+        return self is not SOUND and self != SOUND
 
     @property
     def evaluating(self) -> "Quirks":
         """Those that still apply to a backup that takes no maximum."""
-        return replace(self, max_from_zero=False)
+        return replace(self, max_from_zero=False) if self.max_from_zero else self
 
     def store(self, values: Floats) -> Floats:
         """What the solver's array holds after these values are written to it."""

@@ -1,5 +1,7 @@
 """Which states lead to which."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from dptui.engine.arrays import Floats, Mask
@@ -13,25 +15,37 @@ def steps_to(goal: Mask, terms: Terms, or_end: bool = False) -> Floats:
     """The fewest steps from each state to a `goal` state, or inf. The last entry is END's."""
     reached = np.append(goal, or_end)
     distance = np.where(reached, 0, np.inf)
-    if len(terms) > SMALL_GRAPH and reached.any():
+    arriving = ~reached[terms.state] & reached[terms.next]
+    if not arriving.any():
+        return distance
+    distance[terms.state[arriving]] = 1
+    away = np.isinf(distance)[terms.state] & (terms.next != terms.state)
+    state, next_states, near = terms.state[away], terms.next[away], np.flatnonzero(distance == 1)
+    if len(state) > SMALL_GRAPH:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
 
-        links = terms.next % len(reached), terms.state
-        graph = csr_array((np.ones(len(terms)), links), shape=(len(reached),) * 2)
-        return np.asarray(dijkstra(graph, indices=np.flatnonzero(reached), unweighted=True, min_only=True))
-    for steps in range(1, len(reached)):
-        frontier = terms.state[reached[terms.next] & ~reached[terms.state]]
-        if not len(frontier):
-            break
-        reached[frontier], distance[frontier] = True, steps
+        links = np.where(next_states == END, len(goal), next_states).astype(np.int32), state.astype(np.int32)
+        graph = csr_array((np.ones(len(state)), links), shape=(len(reached),) * 2)
+        return np.minimum(distance, 1 + dijkstra(graph, indices=near, unweighted=True, min_only=True))  # type: ignore[no-any-return]
+    sources = defaultdict(list)
+    for source, target in zip(state.tolist(), next_states.tolist(), strict=True):
+        sources[target].append(source)
+    queue = near.tolist()
+    steps = dict.fromkeys(queue, 1)
+    for target in queue:
+        for source in sources[target]:
+            if source not in steps:
+                steps[source] = steps[target] + 1
+                queue.append(source)
+    distance[queue] = list(steps.values())
     return distance
 
 
 def never_ending(model: Model, policy: Mask, or_reaching: Mask | None = None) -> Mask:
     """The states from which the policy's actions cannot end the episode."""
     goal = ~model.acting if or_reaching is None else ~model.acting | or_reaching
-    return np.isinf(steps_to(goal, model.following(policy).terms(), or_end=True)[:END])
+    return np.isinf(steps_to(goal, model.links(policy), or_end=True)[:END])
 
 
 def leading_to_an_end(model: Model, policy: Mask, allowed: Mask) -> Mask:

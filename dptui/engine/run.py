@@ -39,12 +39,16 @@ def steps_past(plan: Plan, end: Step) -> Iterator[Step]:
         return
     if plan.settings.algorithm == "policy-iteration" and not endless:
         return
+    last = end
     for step in resume(plan, end):
         if step.kind == "sweep" and (step.residual == inf or step.sweep > plan.settings.max_sweeps):
             return
         if step.improvements > end.improvements + plan.settings.max_sweeps:
             return
-        yield replace(step, ending=ending if endless or not step.met_theta else conclusion(plan, step))
+        if step.met_theta and not endless and (step.residual or last.residual):
+            ending = conclusion(plan, step)
+        yield replace(step, ending=ending)
+        last = step
 
 
 def is_at(step: Step, sweeps: int | None, improvements: int | None) -> bool:
@@ -56,11 +60,15 @@ def is_at(step: Step, sweeps: int | None, improvements: int | None) -> bool:
 
 def steps_until(plan: Plan, sweeps: int | None = None, improvements: int | None = None) -> Iterator[Step]:
     """`steps`, paused at a sweep or a policy. Asking for a sweep runs on past theta."""
+    if sweeps is None and improvements is None:
+        yield from steps(plan)
+        return
     for step in steps(plan):
         if is_at(step, sweeps, improvements):
             yield _paused(step)
             return
-        if step.ending and sweeps is not None:
+        # Exact evaluations that cycle would never come to a sweep.
+        if step.ending and sweeps is not None and (step.sweep or step.ending.cause != "policies-repeat"):
             for later in steps_past(plan, step):
                 yield replace(step, ending=None)
                 step = later

@@ -23,6 +23,8 @@ class Terms:
         return len(self.state)
 
     def __getitem__(self, chosen: Ints | Mask | slice) -> "Terms":
+        if not isinstance(chosen, slice) and chosen.dtype == bool and chosen.all():
+            return self
         return Terms(*(column[chosen] for column in vars(self).values()))
 
     @staticmethod
@@ -35,7 +37,11 @@ class Terms:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return Terms(*(np.concatenate(column) for column in columns))
 
+    def pairs(self, size: int) -> Ints:
+        """Each term's place in a flattened [action, state] table."""
+        return self.action.astype(np.intp) * size + self.state
+
     def total(self, amounts: Floats, shape: tuple[int, int]) -> Floats:
         """Add up one amount per term into an [action, state] table."""
-        pair = self.action.astype(np.intp) * shape[1] + self.state
-        return np.bincount(pair, amounts, shape[0] * shape[1]).astype(float, copy=False).reshape(shape)
+        totals = np.bincount(self.pairs(shape[1]), amounts, shape[0] * shape[1])
+        return totals.astype(float, copy=False).reshape(shape)

@@ -68,5 +68,5 @@ class Ties:
         if self.model.gamma < 1:
             return policy
         # Undiscounted, a loop can tie with the way out, and a policy that takes it is not optimal.
-        way_out = leading_to_an_end(self.model, policy, best)
-        return np.where(way_out.any(axis=0), first(way_out), policy)
+        way_out = leading_to_an_end(self.model, policy, candidates)
+        return np.asarray(first(way_out) | (policy & ~way_out.any(axis=0)))

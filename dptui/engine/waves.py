@@ -12,7 +12,7 @@ def waves(model: Model, rank: Ints) -> list[Ints]:
 
     On a grid swept by rows, the waves are the anti-diagonals.
     """
-    terms = model.following(model.available).terms()
+    terms = model.links(model.available)
     linked = (terms.next != END) & (terms.next != terms.state) & model.acting[terms.next]
     reader, read = terms.state[linked], terms.next[linked]
     reads_earlier = rank[read] < rank[reader]

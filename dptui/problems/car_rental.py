@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta, Struct
 
+from dptui.engine.afterstates import Afterstates
 from dptui.engine.arrays import Floats
-from dptui.engine.dynamics import Afterstates
 from dptui.engine.model import Model
 from dptui.errors import at
 from dptui.numerals import short
@@ -54,10 +54,6 @@ class CarRental(Struct, frozen=True, forbid_unknown_fields=True):
         with at("car_rental.max_cars"):
             refuse_if_too_large(side**2, 2 * reach + 1, (morning * side) ** 2)
         (first_day, first_rented), (second_day, second_rented) = (self._day(lot, morning) for lot in (0, 1))
-        chances = np.zeros((morning**2, side**2 + 1))
-        chances[:, :-1] = np.kron(first_day, second_day)
-        if self.poisson_cutoff:
-            chances[:, -1] = np.maximum(1 - chances.sum(axis=1), 0)
         rented = np.outer(first_rented, second_day.sum(axis=1)) + np.outer(
             first_day.sum(axis=1), second_rented
         )
@@ -73,7 +69,7 @@ class CarRental(Struct, frozen=True, forbid_unknown_fields=True):
         )
         return Problem(
             Model(
-                Afterstates(first * morning + second, chances, reward * available),
+                Afterstates(first * morning + second, first_day, second_day, reward * available),
                 available,
                 np.zeros(side**2),
             ),
@@ -107,6 +103,7 @@ class CarRental(Struct, frozen=True, forbid_unknown_fields=True):
         if mean:
             log_factorials = np.concatenate([[0], np.log(counts[1:]).cumsum()])
             chances = np.exp(counts * math.log(mean) - mean - log_factorials)
+            chances /= 1 if self.poisson_cutoff else chances.sum()  # or rounding error would end episodes
         else:
             chances = (counts == 0).astype(float)
         return np.bincount(np.minimum(counts, most), chances, most + 1).astype(float)

@@ -174,7 +174,9 @@ class _Board:
             jumps = self._jump != END
             landing, pay = np.where(jumps, self._jump, landing), np.where(jumps, jump_reward, pay)
         offered = self._moving & ~off_grid if grid.edge == "unavailable" else self._moving
-        return np.where(self._moving, landing, END), np.where(self._moving, pay, 0), offered
+        # A reward that nothing can earn must not set the scale of theta.
+        earned = offered if grid.slip == Slip() else self._moving
+        return np.where(self._moving, landing, END), np.where(earned, pay, 0), offered
 
     def _aim(self, down: int, right: int) -> tuple[Ints, Mask]:
         """The cell that a move and the wind head for, and whether the move hits the edge."""

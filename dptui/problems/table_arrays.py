@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dptui.engine.arrays import Floats
 from dptui.engine.terms import Terms
 from dptui.errors import InputError, listing
 from dptui.problems.problem import Context, Problem, refuse_if_too_large
 from dptui.problems.transitions import Transitions
 
 MAX_ARRAY_BYTES = 800_000_000
+MAX_ACTIONS = 100_000  # each is a matrix of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +54,17 @@ def read_npz(path: Path) -> Transitions:
 def from_arrays(chances: Any, rewards: Any) -> Transitions:
     """`chances` holds one dense or SciPy sparse matrix per action. A row of zeros is an action not on offer."""
     try:
+        if isinstance(chances, np.ndarray) and chances.dtype != object:
+            _refuse_shape(chances.shape)
+            refuse_if_too_large(chances.shape[1], len(chances))
         matrices = [matrix if hasattr(matrix, "tocoo") else _real(matrix) for matrix in chances]
         pay = _real(rewards)
+    except InputError:
+        raise
     except (TypeError, ValueError):
         raise InputError("P and R must be arrays of real numbers.") from None
     actions, shape = len(matrices), matrices[0].shape if matrices else ()
-    if len(shape) != 2 or shape[0] != shape[1] or any(matrix.shape != shape for matrix in matrices):
-        raise InputError(
-            f"P has the shape {(actions, *shape)}, not (actions, states, states). "
-            "If yours is P[s, a, s′], pass P.transpose(1, 0, 2)."
-        )
+    _refuse_shape((actions, *shape) if all(matrix.shape == shape for matrix in matrices) else (actions,))
     size = shape[0]
     if pay.shape not in ((size, actions), (actions, size, size), (size,)):
         raise InputError(f"R has the shape {pay.shape}. Give R[s, a], {(size, actions)}, or R[a, s, s′].")
@@ -71,17 +73,35 @@ def from_arrays(chances: Any, rewards: Any) -> Transitions:
     for action, matrix in enumerate(matrices):
         if isinstance(matrix, np.ndarray):
             state, next_states = np.nonzero(matrix)
-            probability = matrix[state, next_states]
+            probability = matrix[state, next_states].astype(float)
         else:
             entries = matrix.tocoo()
             state, next_states, probability = entries.row, entries.col, entries.data.astype(float)
         reward = pay[action, state, next_states] if pay.ndim == 3 else pay[(state, action)[: pay.ndim]]
-        parts.append(Terms.of(state, np.full(len(state), action, np.int32), next_states, probability, reward))
+        parts.append(
+            Terms.of(
+                state, np.full(len(state), action, np.int32), next_states, probability, reward.astype(float)
+            )
+        )
     return Transitions(Terms.joined(parts), list(map(str, range(size))), list(map(str, range(actions))))
 
 
-def _real(numbers: Any) -> Floats:
-    return np.asarray(numbers).astype(float, casting="same_kind", copy=False)
+def _refuse_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 3 or shape[1] != shape[2] or 0 in shape:
+        raise InputError(
+            f"P has the shape {shape}, not (actions, states, states). "
+            "If yours is P[s, a, s′], pass P.transpose(1, 0, 2)."
+        )
+    if shape[0] > MAX_ACTIONS:
+        raise InputError(f"P has {shape[0]:,} actions, and the limit is {MAX_ACTIONS:,}. Make it smaller.")
+
+
+def _real(numbers: Any) -> NDArray[Any]:
+    """Left in its own type: as float64, a large array of bytes would take eight times the memory."""
+    array = np.asarray(numbers)
+    if not np.can_cast(array.dtype, float, "same_kind"):
+        raise TypeError
+    return array
 
 
 def _count(matrix: Any) -> int:
