@@ -227,7 +227,14 @@ def _grid(scenario: Scenario) -> Iterator[Cause]:
         yield _problem({"grid.actions": [*grid.actions, "stay"]}, does, 'Remove the action "stay".')
     elif len(grid.actions) > 1:
         moves = [action for action in grid.actions if action != "stay"]
-        yield _problem({"grid.actions": moves}, 'has no action "stay"', 'Add the action "stay".')
+        policy = {} if scenario.spec.solver.policy in ("uniform", "random") else {"solver.policy": "uniform"}
+        yield _problem({"grid.actions": moves, **policy}, 'has no action "stay"', 'Add the action "stay".')
+    for lost in grid.actions if len(grid.actions) > 2 and scenario.spec.solver.policy == "uniform" else ():
+        if lost != "stay":
+            kept = [action for action in grid.actions if action != lost]
+            yield _problem(
+                {"grid.actions": kept}, f'never tries the action "{lost}"', "Loop over every action."
+            )
     if any(grid.wind):
         fix = "Push each move upward by the wind of the column that it leaves."
         yield _problem({"grid.wind": []}, "has no wind", fix)
@@ -337,7 +344,7 @@ def _car_rental(scenario: Scenario) -> Iterator[Cause]:
     rental = scenario.spec.car_rental
     assert rental is not None
     tails = "Give the largest count all the probability that is left."
-    for changes, does, fix in (
+    shortcuts: tuple[tuple[dict[str, Any], str, str], ...] = (
         ({"cap": "after-move"}, "drops surplus cars right after the move", "Cap each lot at the day's end."),
         ({"cap": "end-of-day"}, "keeps surplus cars until the day's end", "Cap each lot after the move."),
         ({"constant_returns": True}, "returns the mean number of cars each day", "Sum over Poisson returns."),
@@ -349,7 +356,8 @@ def _car_rental(scenario: Scenario) -> Iterator[Cause]:
             "has the free shuttle and the parking fee of Exercise 4.7",
             "Leave both out.",
         ),
-    ):
+    )
+    for changes, does, fix in shortcuts:
         if any(getattr(rental, key) != value for key, value in changes.items()):
             yield _problem({f"car_rental.{key}": value for key, value in changes.items()}, does, fix)
 

@@ -1,0 +1,156 @@
+"""Groups tokens into rows of cells, and rows into the blocks that lie between headings."""
+
+import re
+from dataclasses import dataclass, field
+
+from dptui.diagnose.reading.tokens import Key, Token, tokens_of
+from dptui.problems.problem import Problem
+
+_ROW_LABEL = re.compile(r"(?:row|r|y|x|i|line|第|行)[ _=]{0,3}\d{1,7} ?行?", re.IGNORECASE)
+_COUNTERS = {"row", "iteration", "iter", "sweep", "round", "step", "k", "y", "i", "run", "epoch"}
+_CELLS = ("number", "action", "blank")
+
+
+@dataclass
+class Row:
+    key: Key | None = None
+    cells: list[Token] = field(default_factory=list)
+    after_gap: bool = False  # an empty line or a closed table comes before it
+    bracketed: bool = False
+
+
+@dataclass
+class Block:
+    heading: str
+    line: int
+    rows: list[Row] = field(default_factory=list)
+    shortened: bool = False
+
+    @property
+    def cells(self) -> int:
+        return sum(len(row.cells) for row in self.rows)
+
+
+def blocks_of(text: str, problem: Problem) -> list[Block]:
+    grouper = _Grouper(max(2, min(3, *problem.shape)))
+    line: list[Token] = []
+    for token in tokens_of(text + "\n", problem):
+        if token.kind == "line":
+            grouper.add_line(line)
+            line = []
+        else:
+            line.append(token)
+    grouper.end_row()
+    return grouper.blocks
+
+
+class _Grouper:
+    def __init__(self, least_row: int) -> None:
+        self.blocks: list[Block] = []
+        self._least_row = least_row  # fewer cells than this, among words, are part of a sentence
+        self._row, self._heading = Row(), ""
+        self._line = self._depth = self._key_depth = 0
+        self._gap = self._closed = False
+
+    def add_line(self, tokens: list[Token]) -> None:
+        self._line += 1
+        if not tokens:
+            self._gap = True
+            return
+        keys = sum(token.kind == "key" for token in tokens)
+        if keys > 1 and not any(token.kind in _CELLS for token in tokens):
+            return  # a header that names the states
+        if not keys and any(token.kind == "word" for token in tokens):
+            tokens = self._without_prose(tokens)
+        for token in tokens:
+            self._add(token)
+        waiting = self._row.key is not None and not self._row.cells
+        if self._depth <= (self._key_depth if self._row.key is not None else 0) and not waiting:
+            self.end_row()
+        if self._heading:
+            self._heading += "\n"
+
+    def _add(self, token: Token) -> None:
+        kind, row = token.kind, self._row
+        if kind in _CELLS:
+            row.cells.append(token)
+            self._closed = False
+        elif kind == "key":
+            row.cells = [] if row.key is None and len(row.cells) < self._least_row else row.cells
+            self.end_row()
+            self._row.key, self._key_depth = token.key, self._depth
+        elif kind == "open":
+            if row.key is None and not self._depth:
+                row.cells = [] if len(row.cells) < self._least_row else row.cells
+                self.end_row()
+            self._depth += 1
+            self._row.bracketed, self._closed = True, False
+        elif kind == "close":
+            self._depth = max(self._depth - 1, 0)
+            if row.key is None:
+                if row.bracketed and not row.cells and self._depth and not self._closed:
+                    row.cells.append(Token("blank", "[]"))
+                self.end_row()
+                self._gap |= self._closed
+            self._closed = True
+        elif kind == "row":
+            self.end_row()
+        elif kind == "ellipsis" and (row.cells or self.blocks):
+            if not self._depth:
+                self.end_row()
+            row.cells += [token] if self._depth else []
+            if self.blocks and not self._depth and not self._heading:
+                self.blocks[-1].shortened = True
+        elif kind == "word" and row.key is None and not _ROW_LABEL.fullmatch(token.text):
+            self.end_row()
+            self._heading = f"{self._heading[-300:]} {token.text}"
+
+    def end_row(self) -> None:
+        row, self._row = self._row, Row()
+        if not row.cells:
+            return
+        is_keyed = row.key is not None
+        if not self.blocks or self._heading or (self.blocks[-1].rows[-1].key is not None) != is_keyed:
+            last = self.blocks[-1] if self.blocks else None
+            # A word before every label, as in "Value of state 3: 0.81", is no heading.
+            if not (last and is_keyed and last.rows[-1].key is not None and "\n" not in self._heading):
+                self.blocks.append(Block(self._heading, self._line))
+        block = self.blocks[-1]
+        block.shortened |= any(cell.kind == "ellipsis" for cell in row.cells)
+        row.after_gap, self._gap, self._heading = self._gap, False, ""
+        block.rows.append(row)
+
+    def _without_prose(self, tokens: list[Token]) -> list[Token]:
+        """The line with each run of words, and the stray numbers among them, as one word."""
+        self._row.key = None if not self._row.cells else self._row.key
+        runs: list[list[Token]] = [[]]
+        for token in tokens:
+            runs += [[token], []] if token.kind == "word" else []
+            runs[-1] += [token] * (token.kind != "word")
+        kept: list[Token] = []
+        words: list[str] = []
+        for number, run in enumerate(runs):
+            if number % 2 == 0 and number:
+                label = self._label_length(runs[number - 1][0].text, run)
+                words += [token.text for token in run[:label] if token.kind != "colon"]
+                run = run[label:]
+            cells = sum(token.kind in _CELLS for token in run)
+            kinds = {token.kind for token in run}
+            enclosed = 0 < number < len(runs) - 1 and not {"open", "close"} <= kinds
+            continues = number == 0 and self._depth > 0
+            opens = number == len(runs) - 1 and bool(run) and "open" in kinds and "close" not in kinds
+            if number % 2 == 0 and (cells >= (5 if enclosed else self._least_row) or continues or opens):
+                kept += [Token("word", " ".join(words))] * bool(words) + run
+                words = []
+            else:
+                words += [token.text for token in run]
+        return kept + [Token("word", " ".join(words))] * bool(words)
+
+    @staticmethod
+    def _label_length(word: str, run: list[Token]) -> int:
+        """How many tokens after a word still belong to it, as the 3 does in "Iteration 3: ..."."""
+        at = 1 if run and run[0].kind == "colon" else 0
+        if at >= len(run) or run[at].kind != "number":
+            return 0
+        stands_alone = at + 1 == len(run) or run[at + 1].kind not in _CELLS
+        return at + 1 if stands_alone or (word.casefold() in _COUNTERS and run[at].text.isdigit()) else 0

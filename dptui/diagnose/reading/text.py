@@ -1,0 +1,102 @@
+"""Turns any output into plain text, without the wrappers that libraries print around numbers."""
+
+import io
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dptui.errors import InputError
+from dptui.files import ENCODINGS, decode
+from dptui.numerals import plain
+
+MAX_PASTE_BYTES = 5_000_000
+MOST_NUMBERS = 2_000_000  # in an array
+DEEPEST = 8
+
+_NOISE = re.compile(
+    r"\x1b\[[0-9;?]{0,40}[A-Za-z]|[\ufeff\ufe0e\ufe0f\u200b]"
+    r"|\\(?:begin|end)\{\w{1,20}\*?\}(?:\{[^{}\n]{0,200}\})?|\\(?:hline|toprule|midrule|bottomrule|centering)"
+    r"|\\(?:textbf|mathbf|text|mathrm)\b|\$"
+)
+_SPACING = re.compile(
+    r"\b(?:dtype|device|grad_fn|requires_grad)[=:] ?[\w.<>':]{1,40}|\bshape=\([\d, ]{1,40}\)"
+    r"|\b(?:np\.|numpy\.|tf\.)?(?:array|tensor|matrix|Array|Tensor|defaultdict|OrderedDict)(?=\()"
+    r"|<(?:class|function) [^<>\n]{1,80}>|\b(?:In|Out) ?\[\d{1,6}\]:|^>>> .{0,200}$"
+    r"|\[,\d{1,6}\]|\[\d{1,6},\]|^ {0,8}\[\d{1,6}\](?= {1,20}[-\d\"N])"  # R's labels
+    r"|\[\d{1,9} rows x \d{1,9} columns\]|\b\d{4}[-/]\d\d[-/]\d\d(?!\d)|(?<!\d)\d\d:\d\d:\d\d(?:[.,]\d{1,6})?"
+    r"|\b\d{1,4} ?[x×] ?\d{1,4}\b|\*\*",
+    re.MULTILINE,
+)
+_SCALAR = re.compile(r"\b(?:np\.|numpy\.)?(?:float\d{2,3}|u?int\d{1,2}|str_|tensor)\(([^()\[\]\n]{1,60})\)")
+_LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
+_COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
+
+
+def text_of(output: object) -> str:
+    if isinstance(output, bytes | bytearray | str) and len(output) > MAX_PASTE_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_PASTE_BYTES // 10**6} MB. Paste the last table.")
+    if isinstance(output, str):
+        return output
+    if not isinstance(output, bytes | bytearray):
+        return _written(output, 0)
+    if output.startswith(b"\x93NUMPY"):
+        return _written(_loaded(bytes(output)), 0)
+    return decode(
+        bytes(output), [name for name in ENCODINGS if name != "cp1252" or not _has_gbk_arrows(output)]
+    )
+
+
+def _has_gbk_arrows(data: bytes | bytearray) -> bool:
+    """cp1252 has no arrows, and would read these as ¡ú ¡û ¡ü ¡ý."""
+    return re.search(rb"\xa1[\xfa-\xfd]|\xa3\xac", data) is not None
+
+
+def _loaded(data: bytes) -> Any:
+    try:
+        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    except Exception:  # NumPy reports a damaged header with every kind of exception
+        raise InputError("is not a .npy file of plain numbers. Save it with np.save(file, V).") from None
+
+
+def _written(output: Any, depth: int) -> str:
+    """As Python would print it, but never shortened."""
+    if depth > DEEPEST:
+        raise InputError("is nested too deeply. Give an array, a list of arrays, a dict or text.")
+    if isinstance(output, Mapping):
+        entries = (f"{_key(key)}: {_written(value, depth + 1)}" for key, value in output.items())
+        return "{" + ", ".join(entries) + "}\n"
+    if not isinstance(output, np.generic) and hasattr(output, "__array__"):
+        output = np.asarray(output.detach().cpu() if hasattr(output, "detach") else output)
+        if max(output.size, *output.shape, 0) > MOST_NUMBERS or output.size == 0:
+            raise InputError(f"has {output.size:,} numbers. Give from 1 to {MOST_NUMBERS:,}.")
+        if output.dtype in (np.float32, np.float16):
+            output = output.astype(str).astype(float)  # only the digits that it really holds
+        output = output.tolist()
+    if isinstance(output, list | tuple):
+        return "[" + ", ".join(_written(item, depth + 1) for item in output) + "]"
+    if isinstance(output, bool | np.bool_):
+        return str(int(output))
+    if output is None or isinstance(output, str | int | float | np.generic):
+        return str(output)
+    raise InputError(f"a {type(output).__name__} cannot be read. Give an array, a list, a dict or text.")
+
+
+def _key(key: Any) -> str:
+    return f"({', '.join(map(_key, key))})" if isinstance(key, tuple) else str(key)
+
+
+def cleaned(text: str) -> str:
+    """Keeps the lines where they were, so that messages can name them."""
+    text = plain(_NOISE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
+    for command, arrow in _LATEX.items():
+        text = text.replace(command, arrow)
+    text = re.sub(r"\\\\(?= {0,20}[-\d])", ";;", text)
+    return _SPACING.sub(" ", _SCALAR.sub(r"\1", text))
+
+
+def with_decimal_points(text: str) -> str | None:
+    """The text with 0,81 as 0.81, if that is how it seems to write its decimals."""
+    pointed, commas = _COMMA_DECIMAL.subn(r"\1.\2", text)
+    return pointed if commas > 2 * len(re.findall(r"\d\.\d", text)) else None
