@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from dptui.diagnose.parting import Pair, Parting, Run, TooLong, Watch, first_parting
+from dptui.diagnose.pairing import Pair, Parting, Run, TooLong, Watch, first_parting
 from dptui.engine.arrays import Mask
 from dptui.errors import InputError
 from dptui.scenario.changes import differences, resolve, settings_of

@@ -7,7 +7,7 @@ import numpy as np
 from rich.text import Text
 
 from dptui.diagnose.diff import PROBLEM, Difference, Effect, Setting
-from dptui.diagnose.parting import Pair, Parting, Run
+from dptui.diagnose.pairing import Pair, Parting, Run
 from dptui.engine.arrays import largest
 from dptui.engine.choices import choices
 from dptui.errors import listing

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from dptui.diagnose.diff import Difference
-from dptui.diagnose.parting import Pair, Parting
+from dptui.diagnose.pairing import Pair, Parting
 from dptui.numerals import short
 from dptui.report.text import laid_out
 from dptui.scenario.changes import as_text

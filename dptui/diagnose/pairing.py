@@ -1,0 +1,247 @@
+"""Walks two runs side by side, keeping only the current steps, to find where they first part."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from dptui.engine.arrays import NOISE, Ints, Mask, largest
+from dptui.engine.choices import choices
+from dptui.engine.run import is_at, steps
+from dptui.engine.settings import DEFAULT_TIE_TOLERANCE
+from dptui.engine.step import Step
+from dptui.problems.problem import Problem
+from dptui.scenario.scenario import Scenario
+
+Watch = Callable[[Step], None]
+What = Literal["states", "policy", "values", "stop"]
+
+
+class TooLong(Exception):
+    """A trial run went on far longer than the runs being compared."""
+
+
+class Cost(NamedTuple):
+    action_values: int  # one is the sum over one action's outcomes
+    linear_solves: int
+
+
+class Run:
+    """A scenario's run, which can be walked any number of times."""
+
+    def __init__(self, scenario: Scenario, watch: Watch | None = None, most_steps: int | None = None) -> None:
+        self.scenario, self._watch, self._most_steps = scenario, watch, most_steps
+        self.algorithm = scenario.spec.solver.algorithm
+        self._finished: tuple[Step, Cost] | None = None
+
+    @property
+    def problem(self) -> Problem:
+        return self.scenario.problem
+
+    def __iter__(self) -> Iterator[Step]:
+        pairs = int(self.problem.model.available.sum())
+        per_sweep, computed, solves = pairs, 0, 0
+        for step in steps(self.scenario.plan):
+            if self._most_steps is not None and step.number > self._most_steps:
+                raise TooLong
+            if self._watch:
+                self._watch(step)
+            if step.policy is not None and step.kind != "sweep":
+                per_sweep = int(step.policy.sum())
+            computed += {"sweep": per_sweep, "improvement": pairs}.get(step.kind, 0)
+            solves += step.kind == "solve"
+            if step.ending:
+                self._finished = step, Cost(computed, solves)
+            yield step
+
+    def _finish(self) -> tuple[Step, Cost]:
+        for _ in () if self._finished else self:
+            pass
+        assert self._finished
+        return self._finished
+
+    @property
+    def end(self) -> Step:
+        return self._finish()[0]
+
+    @property
+    def cost(self) -> Cost:
+        return self._finish()[1]
+
+    def by_sweep(self) -> Iterator[Step]:
+        """V0, V1, and so on. After the end, the last step stands for all the later ones."""
+        return self._each(lambda step, number: is_at(step, number, None))
+
+    def by_policy(self) -> Iterator[Step]:
+        """π0, π1, and so on, each with its evaluated values."""
+        return self._each(lambda step, number: is_at(step, None, number))
+
+    def _each(self, reached: Callable[[Step, int], bool]) -> Iterator[Step]:
+        number = 0
+        for step in self:
+            if reached(step, number):
+                yield step
+                number += 1
+        while True:
+            yield step
+
+    def policy_at(self, step: Step) -> Mask:
+        """In value iteration, the arrows that are greedy for this step's own values."""
+        if step.policy is not None:
+            return step.policy
+        return choices(self.scenario.plan, msgspec.structs.replace(step, ending=None)).policy
+
+    def best_for(self, step: Step) -> Mask:
+        """The actions that only rounding noise or stopping error could tell from the best."""
+        plan = self.scenario.plan
+        error = 2 * step.residual if step.met_theta else 0
+        tolerance = max(plan.ties.tolerance, DEFAULT_TIE_TOLERANCE * min(1, plan.model.scale), error)
+        return replace(plan.ties, tolerance=tolerance, noise=NOISE).best(plan.q(step.values))
+
+    @cached_property
+    def error(self) -> float:
+        """How far the final values can be from where they were heading. 0 where nothing is promised."""
+        end = self.end
+        assert end.ending is not None
+        if end.ending.status != "converged":
+            return 0.0
+        # Without a bound: errors shrink by some ρ a sweep, and meeting theta takes over 1 / (1 − ρ) sweeps.
+        return end.residual * max(end.sweep, 1) if end.ending.bound is None else end.ending.bound
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """Two runs on the same states. Every array here is in the order of `a`'s states and actions."""
+
+    a: Run
+    b: Run
+    order: Ints  # for each state of a, the same state of b
+
+    @staticmethod
+    def of(a: Run, b: Run) -> "Pair | None":
+        """States are matched by name where both have names, and otherwise by place."""
+        first, second = a.problem, b.problem
+        if first.size != second.size:
+            return None
+        if first.names and second.names and set(first.names) == set(second.names):
+            return Pair(a, b, np.array([second.find(name) for name in first.names]))
+        if first.shape != second.shape or (first.names and second.names):
+            return None
+        return Pair(a, b, np.arange(first.size))
+
+    def as_in_a(self, marked: Mask) -> Mask:
+        """B's marked actions, matched by name or arrow. A last row holds those that a lacks."""
+        first, second = self.a.problem, self.b.problem
+        ours, theirs = (p.glyphs if first.arrows and second.arrows else p.actions for p in (first, second))
+        rows = {name: row for row, name in enumerate(ours)}
+        moved = np.zeros((len(ours) + 1, first.size), bool)
+        for name, row in zip(theirs, marked, strict=True):
+            moved[rows.get(name, -1)] |= row[self.order]
+        return moved
+
+    def actions_differ(self, in_a: Mask, in_b: Mask) -> Mask:
+        """Only in the states where both have something to do."""
+        moved = self.as_in_a(in_b)
+        return np.asarray(
+            ((in_a != moved[:-1]).any(axis=0) | moved[-1]) & in_a.any(axis=0) & moved.any(axis=0)
+        )
+
+    def tied(self, policies: tuple[Mask, Mask], best: tuple[Mask, Mask]) -> Mask:
+        """The states where both runs count both choices among the best."""
+        chosen, best_in_b = self.as_in_a(policies[1]), self.as_in_a(best[1])
+        worse = (policies[0] | chosen[:-1]) & ~(best[0] & best_in_b[:-1])
+        return np.asarray(~worse.any(axis=0) & ~chosen[-1])
+
+    def values_differ(self, a: Step, b: Step, tolerance: float = 0.0) -> Mask:
+        """Beyond what the order of a sum can change."""
+        ours, theirs = a.values, b.values[self.order]
+        noise = 16 * NOISE * largest(ours)
+        return np.asarray((np.abs(ours - theirs) > tolerance + noise) | (np.isnan(ours) != np.isnan(theirs)))
+
+    def differ(self, what: What, a: Step, b: Step) -> Mask:
+        if what == "policy":
+            return self.actions_differ(self.a.policy_at(a), self.b.policy_at(b))
+        return self.values_differ(a, b)
+
+    @cached_property
+    def has_results(self) -> bool:
+        endings = self.a.end.ending, self.b.end.ending
+        return not any(ending and ending.status in ("diverges", "cycles") for ending in endings)
+
+    @cached_property
+    def apart_at_the_end(self) -> Mask:
+        return self.values_differ(self.a.end, self.b.end, self.a.error + self.b.error)
+
+    @property
+    def same_result(self) -> bool:
+        return self.has_results and not self.apart_at_the_end.any()
+
+
+@dataclass(frozen=True, eq=False)
+class Parting:
+    """The first place where two runs differ: in a policy, in the values, or as one stops."""
+
+    what: What
+    after_sweeps: int | None
+    after_improvements: int | None
+    states: tuple[int, ...]  # numbered as in A
+    a: Step
+    b: Step
+
+    @property
+    def step_a(self) -> int:
+        return self.a.number
+
+    @property
+    def step_b(self) -> int:
+        return self.b.number
+
+    def step_in(self, run: Run) -> Step:
+        """The same point of another run."""
+        return next(
+            step for step in run if step.ending or is_at(step, self.after_sweeps, self.after_improvements)
+        )
+
+
+def first_parting(pair: Pair) -> Parting | None:
+    """Policy iteration is led by its policies, so they come first. The other runs are led by their values."""
+    improves = pair.a.algorithm == pair.b.algorithm == "policy-iteration"
+    return (_in_policies(pair) if improves else None) or _in_sweeps(pair)
+
+
+def _in_policies(pair: Pair) -> Parting | None:
+    for number, a, b in zip(count(), pair.a.by_policy(), pair.b.by_policy()):
+        if any(
+            step.improvements < number and step.ending and step.ending.status != "converged"
+            for step in (a, b)
+        ):
+            break  # a run that was cut short has no later policy
+        if (states := pair.differ("policy", a, b)).any():
+            return Parting("policy", None, number, _listed(states), a, b)
+        if a.ending and b.ending:
+            break
+    return None
+
+
+def _in_sweeps(pair: Pair) -> Parting | None:
+    greedy = [run.algorithm == "value-iteration" for run in (pair.a, pair.b)]
+    for number, a, b in zip(count(), pair.a.by_sweep(), pair.b.by_sweep()):
+        states = pair.differ("values", a, b)
+        if min(a.sweep, b.sweep) < number <= max(a.sweep, b.sweep):
+            return Parting("stop", number, None, _listed(states), a, b)
+        if states.any():
+            return Parting("values", number, None, _listed(states), a, b)
+        has_policies = all(greedy) or (number == 0 and not any(greedy))
+        if has_policies and (states := pair.differ("policy", a, b)).any():
+            return Parting("policy", number, None, _listed(states), a, b)
+        if a.ending and b.ending:
+            break
+    return None
+
+
+def _listed(states: Mask) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(states).tolist())
