@@ -19,10 +19,10 @@ Do = Callable[[Session], object]
 @dataclass(frozen=True)
 class Action:
     keys: tuple[str, ...]
-    help: str
+    help: str  # empty for one that the palette need not offer
     do: Do
     group: Group
-    listed_as: str | None = None  # the keys as help shows them; "" leaves the line to a neighbour
+    line: tuple[str, str] | None = None  # in the list of keys, where several actions share one
 
 
 def _move(how: Callable[[Stepper], Move], backward: bool = False) -> Do:
@@ -108,29 +108,40 @@ def _mode(module: str, function: str) -> Do:
     return lambda session: getattr(import_module(f"dptui.tui.modes.{module}"), function)(session)
 
 
-def _arrows(letters: str, prefix: str, size: int, listed_as: str, help: str) -> list[Action]:
+def _arrows(letters: str, prefix: str, size: int, line: tuple[str, str]) -> list[Action]:
     ways = (("left", 0, -1), ("down", 1, 0), ("up", -1, 0), ("right", 0, 1))
     return [
-        Action(
-            (prefix + way, letter),
-            help,
-            partial(_select, down * size, right * size, 0),
-            "Look",
-            listed_as * (way == "left"),
-        )
+        Action((prefix + way, letter), "", partial(_select, down * size, right * size, 0), "Look", line)
         for letter, (way, down, right) in zip(letters, ways, strict=True)
     ]
 
 
+def _together(group: Group, words: str, *actions: tuple[tuple[str, ...], str, Do]) -> list[Action]:
+    line = " ".join(keys[0] for keys, _, _ in actions), words
+    return [Action(keys, help, do, group, line) for keys, help, do in actions]
+
+
 ACTIONS = (
-    Action(("space",), "one sweep forward", _forward, "Step"),
-    Action(("b",), "one sweep back", _move(Stepper.back, True), "Step"),
-    Action((".",), "one state's backup", _one_state(Stepper.forward_one_state), "Step"),
-    Action((",",), "one state's backup back", _one_state(Stepper.back_one_state, True), "Step"),
-    Action(("i",), "next improvement", _move(Stepper.next_improvement), "Step"),
-    Action(("I",), "previous improvement", _move(Stepper.previous_improvement), "Step"),
+    *_together(
+        "Step",
+        "one sweep forward, back",
+        (("space",), "one sweep forward", _forward),
+        (("b",), "one sweep back", _move(Stepper.back, True)),
+    ),
+    *_together(
+        "Step",
+        "one state's backup, back",
+        ((".",), "back up one state", _one_state(Stepper.forward_one_state)),
+        ((",",), "undo one state's backup", _one_state(Stepper.back_one_state, True)),
+    ),
+    *_together(
+        "Step",
+        "next, previous improvement",
+        (("i",), "next improvement", _move(Stepper.next_improvement)),
+        (("I",), "previous improvement", _move(Stepper.previous_improvement)),
+    ),
     Action(("E",), "finish this evaluation", _move(Stepper.finish_evaluation), "Step"),
-    Action(("e",), "to the end", _move(lambda stepper: stepper.seek(END)), "Step"),
+    Action(("e",), "run to the end", _move(lambda stepper: stepper.seek(END)), "Step"),
     Action(("r",), "restart", _move(lambda stepper: stepper.go(0)), "Step"),
     Action(("g",), "go to a sweep", _mode("jumps", "go_to_sweep"), "Step"),
     Action(
@@ -139,23 +150,47 @@ ACTIONS = (
         lambda session: session.pause() if session.playing else session.play(),
         "Step",
     ),
-    Action(("+", "="), "play faster", partial(_speed, 1), "Step"),
-    Action(("-",), "play slower", partial(_speed, -1), "Step"),
-    Action(("1",), "policy evaluation", _switch("evaluation"), "Step"),
-    Action(("2",), "value iteration", _switch("value-iteration"), "Step"),
-    Action(("3",), "policy iteration", _switch("policy-iteration"), "Step"),
-    *_arrows("hjkl", "", 1, "arrows", "select (also hjkl, click)"),
-    *_arrows("HJKL", "shift+", 10, "HJKL", "select ten cells away"),
-    Action(("]",), "next or previous page (Taxi)", partial(_select, 0, 0, 1), "Look", "] ["),
-    Action(("[",), "previous page", partial(_select, 0, 0, -1), "Look", ""),
-    Action(("v",), "next view", partial(_view, 1), "Look"),
-    Action(("V",), "previous view", partial(_view, -1), "Look"),
+    *_together(
+        "Step",
+        "play faster, slower",
+        (("+", "="), "play faster", partial(_speed, 1)),
+        (("-",), "play slower", partial(_speed, -1)),
+    ),
+    *_together(
+        "Step",
+        "switch algorithm",
+        (("1",), "policy evaluation", _switch("evaluation")),
+        (("2",), "value iteration", _switch("value-iteration")),
+        (("3",), "policy iteration", _switch("policy-iteration")),
+    ),
+    *_arrows("hjkl", "", 1, ("arrows", "select (also hjkl, click)")),
+    *_arrows("HJKL", "shift+", 10, ("HJKL", "select ten cells away")),
+    *_together(
+        "Look",
+        "next, previous page (Taxi)",
+        (("]",), "", partial(_select, 0, 0, 1)),
+        (("[",), "", partial(_select, 0, 0, -1)),
+    ),
+    *_together(
+        "Look",
+        "next, previous view",
+        (("v",), "next view", partial(_view, 1)),
+        (("V",), "previous view", partial(_view, -1)),
+    ),
     Action(("a",), "show all tied actions", _ties, "Look"),
-    Action(("z",), "zoom in", partial(_zoom, -1), "Look"),
-    Action(("Z",), "zoom out", partial(_zoom, 1), "Look"),
-    Action(("d",), "more decimals", partial(_digits, 1), "Look"),
-    Action(("D",), "fewer decimals", partial(_digits, -1), "Look"),
-    Action(("enter",), "the whole backup, in full", _mode("reading", "show_backup"), "Look"),
+    *_together(
+        "Look",
+        "zoom in, out",
+        (("z",), "zoom in", partial(_zoom, -1)),
+        (("Z",), "zoom out", partial(_zoom, 1)),
+    ),
+    *_together(
+        "Look",
+        "more, fewer decimals",
+        (("d",), "more decimals", partial(_digits, 1)),
+        (("D",), "fewer decimals", partial(_digits, -1)),
+    ),
+    Action(("enter",), "write out the whole backup", _mode("reading", "show_backup"), "Look"),
     Action(("tab",), "hide or show the inspector", _inspector, "Look"),
     Action(("B",), "jump to a figure of the book", _mode("jumps", "go_to_figure"), "Explore"),
     Action(("f",), "follow the policy", _mode("follow", "begin"), "Explore"),
@@ -178,8 +213,9 @@ BY_KEY = {key: action for action in ACTIONS for key in action.keys}
 def listed() -> dict[Group, list[tuple[str, str]]]:
     """Keys and what they do, by group."""
     groups: dict[Group, list[tuple[str, str]]] = {}
-    for action in ACTIONS:
-        if action.listed_as != "":
-            groups.setdefault(action.group, []).append((action.listed_as or action.keys[0], action.help))
-    groups["App"].insert(-2, ("ctrl+p", "the command palette"))
+    for group, line in dict.fromkeys(
+        (each.group, each.line or (each.keys[0], each.help)) for each in ACTIONS
+    ):
+        groups.setdefault(group, []).append(line)
+    groups["App"].insert(-2, ("ctrl+p", "the command palette"))  # Textual's own key
     return groups

@@ -22,6 +22,7 @@ from dptui.tui.scene import Look, scene_of
 from dptui.tui.tutor_view import TutorView
 from dptui.tutor.frame import Frame
 from dptui.tutor.lesson import Lesson, bundled_lessons
+from dptui.tutor.narration import phase
 from dptui.tutor.progress import Progress
 from dptui.tutor.stepper import END, Stepper
 
@@ -209,11 +210,12 @@ class Picker:
         lines += page.wrap(self._progress.trouble, region.width, "bad") * bool(
             script and self._progress.trouble
         )
+        lines += page.wrap(spec.source, region.width, "dim") * (region.height > 30)
         lines = lines[: region.height // 2]
         page.put(Region(*region.offset, region.width, len(lines)), lines)
         scene = scene_of(frame, look)
         scene.changed, scene.reads, scene.plain_legend = scene.changed & False, frozenset(), True
-        scene.caption = f"sweep {frame.sweep}" + f" · {spec.source}" * bool(spec.source)
+        scene.caption = " · ".join(filter(None, [f"sweep {frame.sweep}", phase(frame)]))
         draw_picture(page, region.shrink((len(lines) + 1, 0, 0, 0)), scene, lambda state: None)
 
     def _preview(self, item: Item) -> tuple[Frame, Look]:

@@ -73,7 +73,7 @@ class TutorView:
     def commands(self) -> Iterator[Command]:
         mode = self.session.modes[-1] if self.session.modes else None
         for action in ACTIONS:
-            if action.listed_as is None and (not mode or mode.allows(action.group, action.keys[0])):
+            if action.help and (not mode or mode.allows(action.group, action.keys[0])):
                 yield action.help.capitalize(), f"key: {action.keys[0]}", partial(action.do, self.session)
 
     def leave(self) -> None:
@@ -87,7 +87,7 @@ class TutorView:
         session, (width, height) = self.session, page.region.size
         top = session.modes[-1] if session.modes else None
         panel = next((mode for mode in reversed(session.modes) if mode.extent), None)
-        title = session.scenario.title + " (edited)" * session.work.unsaved
+        title = "(edited) " * session.work.unsaved + session.scenario.title
         algorithm = list(ALGORITHM_NAMES).index(session.scenario.spec.solver.algorithm)
         draw_title(page, Region(0, 0, width, 1), title, algorithm, self.press)
         hints = (

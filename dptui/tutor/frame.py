@@ -55,7 +55,9 @@ class Frame:
         """The states whose value, or at an improvement whose action, has just changed."""
         if self.step.kind == "improvement" and self.before and not self.following:
             return np.asarray((np.asarray(self.step.policy) != self.before.policy).any(axis=0))
-        return np.abs(self.values - self.earlier) > NOISE * np.abs(self.values)
+        # Once a sweep has met theta, what is left of its changes is not worth marking.
+        floor = self.scenario.plan.theta if self.step.met_theta and not self.following else 0
+        return np.abs(self.values - self.earlier) > np.maximum(floor, NOISE * np.abs(self.values))
 
     @cached_property
     def chosen(self) -> Choices:
@@ -101,7 +103,11 @@ class Frame:
         """With the book's numbers for this step. A policy not yet evaluated has only its arrows compared."""
         if self.following:
             return None
-        here = [expect for expect in self.cited if covers(expect, self.step, self.end)]
+        step = self.step
+        here = [expect for expect in self.cited if covers(expect, step, self.end)]
+        if not here and step.stable and self.before:  # this improvement changed nothing
+            step = self.before
+            here = [expect for expect in self.cited if covers(expect, step, self.end)]
         if not here and self.step.kind in ("start", "improvement"):
             here = [
                 Expect(f"{expect.label} (arrows)", expect.note, policy=expect.policy)
@@ -109,7 +115,7 @@ class Frame:
                 if expect.after_improvements == self.step.improvements and expect.policy is not None
             ]
         try:
-            found = [compare(self.scenario, expect, self.step, self.chosen) for expect in here]
+            found = [compare(self.scenario, expect, step, self.chosen) for expect in here]
         except InputError as error:
             return error
         return min(found, key=lambda comparison: comparison.matches, default=None)

@@ -4,6 +4,7 @@ from dptui.diagnose.check import Comparison
 from dptui.numerals import Digits, short
 from dptui.tutor.frame import Frame
 from dptui.tutor.outcome import counted, ending_sentence, mistake_warnings, remarks
+from dptui.tutor.working import value_name
 
 OPENINGS = {
     "evaluation": "Each sweep backs up every state under one fixed policy.",
@@ -70,7 +71,7 @@ def _sweep(frame: Frame) -> str:
     state, count = int(change.argmax()), int(frame.changed.sum())
     said = "No value changed."
     if count:
-        most = f"{problem.mention(state)}, by {short(change[state], 3)}"
+        most = f"{value_name(problem, state)}, by {short(change[state], 3)}"
         said = (
             f"{counted(count, 'value')} changed; most of all {most}."
             if count > 1

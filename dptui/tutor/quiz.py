@@ -7,7 +7,10 @@ import numpy as np
 
 from dptui.engine.arrays import Mask
 from dptui.engine.worked import Worked
-from dptui.numerals import Digits
+from dptui.errors import listing
+from dptui.numerals import Digits, short
+from dptui.problems.grid import OUTCOMES, Slip
+from dptui.tutor.frame import Frame
 from dptui.tutor.questions import Question, action_question, changes_question, unit_of, value_question
 from dptui.tutor.stepper import Move, Stepper
 from dptui.tutor.working import taken
@@ -36,6 +39,21 @@ def reveal(stepper: Stepper, question: Question) -> Move:
         question.kind == "action" and stepper.improves and stepper.step.evaluated
     ):
         yield from stepper.forward()
+
+
+def givens(frame: Frame) -> str:
+    """What a question needs that the picture does not show."""
+    spec, grid = frame.scenario.spec, frame.scenario.spec.grid
+    said = [f"γ is {short(spec.gamma)}."]
+    said.append(
+        "Backups take the best action." if frame.step.policy is None else "Backups follow the policy shown."
+    )
+    if grid and grid.slip != Slip():
+        chances = [f"{way} {short(chance, 3)}" for way in OUTCOMES[1:] if (chance := getattr(grid.slip, way))]
+        said.append(f"A move slips {listing(chances, joint='or')}.")
+    if grid and grid.reward_on == "leave":
+        said.append("A cell's reward is paid on leaving it.")
+    return " ".join(said)
 
 
 class Quiz:

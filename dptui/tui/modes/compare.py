@@ -110,6 +110,7 @@ class Compare(Mode):
             session.host, lambda errand: diff(left, right, lambda *_: errand.watch("")), self._found
         )
         self._arrive = arrive
+        self._asked_for = ""  # a key that is waiting for the difference
 
     def opened(self) -> None:
         self.session.do(self.session.work.compare(*self._sides, self._arrive))
@@ -120,18 +121,21 @@ class Compare(Mode):
 
     def _found(self, difference: Difference | InputError) -> None:
         self._difference = difference
+        if self._asked_for and self.session.modes[-1:] == [self]:
+            self.session.message = None
+            self.press(self._asked_for)
 
     def allows(self, group: str, key: str) -> bool:
         return super().allows(group, key) and key not in "123"
 
     def press(self, key: str) -> bool:
-        found = self._difference
+        found, self._asked_for = self._difference, key * (key in ("enter", "n"))
         if key == "c":
             self.session.close(self)
         elif key not in ("enter", "n"):
             return False
         elif not isinstance(found, Difference):
-            self.session.say(str(found or "Still working out where they part."), bad=bool(found))
+            self.session.say(str(found or "Working out where they part…"), bad=bool(found))
         elif key == "enter":
             lines: list[Text] = diff_lines(found)
             self.session.open(
@@ -232,9 +236,11 @@ class Compare(Mode):
                 if values
                 else "The values on screen agree."
             )
-            said += f" Actions differ in {counted(len(actions), 'state')}." * bool(actions)
+            if actions:
+                tied = all((each.chosen.best[:, actions].sum(axis=0) > 1).all() for each in frames)
+                said += f" Actions differ (≠) in {counted(len(actions), 'state')}{', where they tie' * tied}."
         if len(frames) == 2:
-            said += f" Cost so far: {_cost(frames[0])}; {_cost(frames[1])}."
+            said += f" Cost: {_cost(frames[0])}; {_cost(frames[1])}."
         return [*page.wrap(said, width), []][:2]
 
 

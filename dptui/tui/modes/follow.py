@@ -77,7 +77,7 @@ class Follow(Mode):
             return
         totals = [[page.text(f"return = {digits(episode.total)}", "good")]]
         if not episode.certain:
-            error = f" ± {digits(rollouts.standard_error)}" if rollouts.count > 1 else ""
+            error = f" ± {short(rollouts.standard_error, 1)}" if rollouts.count > 1 else ""
             totals.append([page.text(f"mean of {rollouts.count:,} = {digits(rollouts.mean)}{error}", "good")])
         totals.append([page.text(f"V on screen = {digits(session.frame.values[session.look.selected])}")])
 

@@ -49,7 +49,7 @@ class Taking(Asking):
                 staged.append(error)
 
         def show() -> None:
-            self._number, self._stage, self.answering, self.scroller.top = number, staged[0], None, 0
+            self._number, self._stage = number, staged[0]
             self._progress[self._lesson.name] = Record(number, self._progress[self._lesson.name].done)
             if self._progress.trouble and not self._marks:
                 session.say(self._progress.trouble)
@@ -59,7 +59,7 @@ class Taking(Asking):
                 if ready.question:
                     self.answering = Answering(session, ready.question, self._answered)
 
-        session.do(prepare(), then=show)
+        self.prepare(prepare(), show)
 
     def _answered(self, feedback: Feedback) -> None:
         ready, work = self._stage, self.session.work
@@ -79,7 +79,7 @@ class Taking(Asking):
         self.session.do(show_why())
 
     def press(self, key: str) -> bool:
-        if super().press(key):
+        if self.holds_back(key) or super().press(key):
             return True
         if key == "enter" and self._number == self._count:
             self._leave()
@@ -87,8 +87,7 @@ class Taking(Asking):
             self._progress[self._lesson.name] = Record(0, done=True)
             self._number, self._stage, self.answering = self._count, None, None
         elif key == "enter" or (key == "ctrl+b" and self._number):
-            if not self.session.runner.busy:
-                self._turn_to(self._number + (1 if key == "enter" else -1))
+            self._turn_to(self._number + (1 if key == "enter" else -1))
         elif key == "escape":
             self._leave()
         else:

@@ -1,10 +1,9 @@
 """Test me: predict the run's next numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from textual.geometry import Region
 
-from dptui.numerals import short
 from dptui.tui.modes.answering import Answering
 from dptui.tui.modes.base import Mode, Scroller
 from dptui.tui.page import Page
@@ -12,7 +11,7 @@ from dptui.tui.panes.bars import Hint
 from dptui.tui.scene import Scene
 from dptui.tui.session import Session
 from dptui.tutor.questions import Feedback, Question
-from dptui.tutor.quiz import Quiz, reveal
+from dptui.tutor.quiz import Quiz, givens, reveal
 
 
 def begin(session: Session) -> None:
@@ -28,6 +27,27 @@ class Asking(Mode):
         super().__init__(session)
         self.answering: Answering | None = None
         self.scroller = Scroller()
+        self._typed_ahead: list[str] | None = None
+
+    def prepare(self, work: Iterator[None], show: Callable[[], None]) -> None:
+        """Keys pressed while the next question is being worked out are meant for it."""
+
+        def ready() -> None:
+            keys, self._typed_ahead = self._typed_ahead or [], None
+            if self in self.session.modes:
+                self.answering, self.scroller.top = None, 0
+                show()
+                for key in keys:
+                    self.session.host.view.press(key)
+
+        self._typed_ahead = []
+        self.session.do(work, then=ready)
+
+    def holds_back(self, key: str) -> bool:
+        if self._typed_ahead is None or not self.session.runner.busy or key in ("escape", "ctrl+c"):
+            return False
+        self._typed_ahead.append(key)
+        return True
 
     @property
     def is_waiting(self) -> bool:
@@ -76,10 +96,9 @@ class TestMe(Asking):
                 session.close(self)
                 session.say("There is nothing more to ask about this run. Try another algorithm or scenario.")
             else:
-                self.answering, self.scroller.top = Answering(session, found[0], self._answered), 0
+                self.answering = Answering(session, found[0], self._answered)
 
-        self.answering = None
-        session.do(search(), then=show)
+        self.prepare(search(), show)
 
     def _answered(self, feedback: Feedback) -> None:
         assert self.answering is not None
@@ -88,11 +107,11 @@ class TestMe(Asking):
         self.session.do(self.session.work.move(lambda stepper: reveal(stepper, question)))
 
     def press(self, key: str) -> bool:
-        if key in ("enter", "t") and not self.is_waiting:
-            if not self.session.runner.busy:
-                self._ask()
+        if self.holds_back(key) or super().press(key):
             return True
-        return super().press(key)
+        if key in ("enter", "t"):
+            self._ask()
+        return key in ("enter", "t")
 
     def hints(self) -> Sequence[Hint]:
         keys = self.answering.hints() if self.answering and self.is_waiting else [("enter", "next question")]
@@ -102,10 +121,8 @@ class TestMe(Asking):
         score = f"  {self._right} of {self._asked} right" * bool(self._asked)
         lines = [[page.text("Test me", "title"), page.text(score, "dim")]]
         if self.answering:
-            model, policy = self.session.scenario.problem.model, self.session.frame.step.policy
-            rule = "the best action" if policy is None else "the policy shown"
-            if self.is_waiting and self.answering.question.kind != "action":
-                lines += page.wrap(f"Backups use {rule}, and γ = {short(model.gamma)}.", region.width, "dim")
+            if self.is_waiting:
+                lines += page.wrap(givens(self.session.frame), region.width, "dim")
             lines += [[], *self.answering.lines(page, region.width)]
             if not self.is_waiting:
                 lines += [[], *self.answering.worked_lines(page, region.width)]

@@ -1,6 +1,6 @@
 """Texts to read: help, and a whole backup."""
 
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from dptui.tui.actions import listed
 from dptui.tui.modes.base import Reader
@@ -20,12 +20,15 @@ def show_help(session: Session) -> None:
     spec = session.scenario.spec
 
     def write(page: Page, width: int) -> list[Line]:
-        entries: list[Line] = []
-        for group, keys in listed().items():
-            entries.append([page.text(group, "title")])
-            entries += ([page.text(f"{key:>7} ", "key"), page.text(words)] for key, words in keys)
-        depth = -(-len(entries) // max(1, min(3, width // COLUMN)))
-        columns = (entries[start : start + depth] for start in range(0, len(entries), depth))
+        blocks = [
+            [
+                [page.text(group, "title")],
+                *([page.text(f"{key:>7} ", "key"), page.text(words)] for key, words in keys),
+            ]
+            for group, keys in listed().items()
+        ]
+        per_column = len(blocks) // (4 if width >= 4 * COLUMN else 2 if width >= 2 * COLUMN else 1)
+        columns = (chain(*blocks[start : start + per_column]) for start in range(0, len(blocks), per_column))
         lines = [
             [part for entry in row for part in (*entry, page.text(" " * (COLUMN - length(entry))))]
             for row in zip_longest(*columns, fillvalue=Line())

@@ -31,7 +31,7 @@ def draw_title(
     tabs: list[str] = []
     for names in TABS if active is not None else ():
         tabs = [f" {number} {name} " for number, name in enumerate(names, 1)]
-        if active is not None and len("".join(tabs)) + min(cell_len(title), 36) + 2 <= region.width:
+        if active is not None and len("".join(tabs)) + min(cell_len(title), 40) + 2 <= region.width:
             break
     x = region.width - len("".join(tabs))
     line = [page.text(padded(f" {title}", x - 1) + " ", "bar", "title")]
@@ -50,7 +50,7 @@ def draw_status(page: Page, region: Region, frame: Frame, activity: str = "") ->
     facts = [(phase(frame), phase_role), (activity, "changed")]
     facts += [(f"γ {short(spec.gamma, 10)}", "dim"), (spec.solver.update, "dim")]
     for number, (fact, fact_role) in enumerate(facts):
-        room = region.width - (min(cell_len(verdict), 36) + 2 if number >= 2 else 0)
+        room = region.width - (min(cell_len(verdict), 42) + 3 if number >= 2 else 0)
         if fact and length(line) + len(fact) + 3 <= room:
             line += [page.text(" · ", "dim"), page.text(fact, fact_role)]
     verdict = fit(verdict, max(0, region.width - length(line) - 3))
@@ -65,11 +65,9 @@ def _verdict(frame: Frame) -> tuple[str, str]:
     if isinstance(comparison, InputError):
         return "✗ bad [[expect]]: run dptui check", "bad"
     if comparison:
-        return (
-            (f"✓ matches {comparison.label}", "good")
-            if comparison.matches
-            else (f"✗ differs from {comparison.label}", "bad")
-        )
+        cited = comparison.label.startswith(("Figure", "Table", "Example", "Exercise"))
+        label = f" {comparison.label}" if cited else f": {comparison.label}"
+        return (f"✓ matches{label}", "good") if comparison.matches else (f"✗ differs from{label}", "bad")
     if scenario.original.spec.expect and not frame.cited and set(scenario.changes) - {"solver.algorithm"}:
         return "the book's numbers no longer apply", "dim"
     return "", ""

@@ -40,14 +40,12 @@ def inspector_lines(
 
 def heading(frame: Frame, worked: Worked, produced: bool) -> str:
     problem, step, state = frame.scenario.problem, frame.step, worked.state
-    name = (
-        problem.mention(state) if problem.picture != "curve" else f"{problem.axes[0]} {problem.label(state)}"
-    )
+    name = problem.mention(state)
     if not worked.actions:
         return name
     if step.policy is None:
         best = problem.glyphs[taken(worked)[0].action]
-        return f"{name} took the best q: {best}" if produced else f"Next, {name} takes {best}"
+        return f"{name}: {best} had the best q" if produced else f"Next, {name} takes {best}"
     policy = "π" + str(step.improvements) * (frame.scenario.spec.solver.algorithm == "policy-iteration")
     now = fit(problem.glyphs_in(step.policy, state), 12)
     if step.kind == "improvement" and frame.before and frame.before.policy is not None and not produced:

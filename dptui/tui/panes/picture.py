@@ -75,8 +75,9 @@ def _colour_key(page: Page, scene: Scene, zoom: int) -> list[Line]:
         else [page.text(SHADES)]
     )
     items = [[page.text(f"{low} ", "dim"), *swatches, page.text(f" {high}", "dim")]]
+    if scene.problem.picture == "map":
+        down, across = (" ".join(axis.split()[-2:]) for axis in scene.problem.axes)
+        items.append([page.text(f"↓ {down} → {across}", "dim")])
     if zoom:
         items.append([page.text("z Z", "key"), page.text(" zoom", "dim")])
-    if scene.problem.picture == "map":
-        items.append([page.text(f"rows: {scene.problem.axes[0]}", "dim")])
     return items

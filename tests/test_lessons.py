@@ -1,0 +1,204 @@
+"""Lessons, their progress, and the quiz."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from driving import drives, tutor
+
+import dptui
+from dptui.cli import run
+from dptui.numerals import Digits
+from dptui.tui.modes.lesson import lesson_view
+from dptui.tutor.lesson import bundled_lessons, find_lesson
+from dptui.tutor.progress import Progress, Record
+from dptui.tutor.questions import action_question, agrees, value_question
+from dptui.tutor.stepper import END, Place, Stepper
+
+PANEL = 40
+KEYS = {"↑": "up", "↓": "down", "←": "left", "→": "right"}
+
+
+async def answer(screen, rightly):
+    """Works the answer out from the run itself, not from the question's own judge."""
+    mode, session = screen.session.modes[-1], screen.session
+    question, frame, problem = mode.answering.question, session.frame, session.scenario.problem
+    following = session.work.stepper.history[frame.step.number + 1]
+    if question.kind == "value":
+        await screen.type(f"{following.values[question.state] + 7 * (not rightly):.4f}")
+    elif question.kind == "action":
+        q = session.scenario.plan.q(frame.values)[:, question.state]
+        glyph = problem.glyphs[q.argmax() if rightly else np.where(np.isinf(q), np.inf, q).argmin()]
+        await (screen.press(KEYS.get(glyph, glyph), "enter") if problem.arrows else screen.type(glyph))
+    elif question.kind == "changes":
+        for state in np.flatnonzero(np.abs(following.values - frame.values) > 0) if rightly else ():
+            session.select(int(state))
+            await screen.press("space")
+        await screen.press("enter")
+    elif question.kind == "choice":
+        right = mode._stage.page.answer
+        await screen.press(str(right if rightly else right % len(question.choices) + 1), "enter")
+    else:
+        told = re.search(r"it is (\S+)\.$", question.judge("12345").text)[1]
+        await screen.type(told if rightly else "12345")
+    assert ("Right" if rightly else "Not quite") in screen.words(PANEL), screen.text
+
+
+@pytest.mark.parametrize("rightly", [True, False])
+@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
+@drives
+async def test_every_lesson_can_be_taken_at_80_by_24(lesson, rightly):
+    pages = lesson.script.page
+    async with tutor(lambda host: lesson_view(host, lesson, Progress())) as screen:
+        for number, page in enumerate(pages, 1):
+            assert f"{number}/{len(pages)}" in screen.lines[2]
+            assert "more lines" not in screen.text and "{" not in screen.text, screen.text
+            assert "›" not in screen.text and "▼" not in screen.text, screen.text
+            if page.ask:
+                await answer(screen, rightly)
+                assert "more lines" not in screen.text and "›" not in screen.text, screen.text
+            await screen.press("enter")
+        asked = sum(page.ask is not None for page in pages)
+        assert f"You got {asked * rightly} of {asked}" in screen.words(PANEL)
+        await screen.press("enter")
+        assert re.search(rf"{re.escape(lesson.script.title)} +✓", screen.text)
+    assert Progress()[lesson.name].done
+
+
+def test_no_lesson_types_a_number_of_its_own():
+    assert len(bundled_lessons()) >= 8
+    for lesson in bundled_lessons():
+        for page in lesson.script.page:
+            text = " ".join([page.text, page.question, page.then, *page.choices])
+            names = r"\{.*?\}|\(\d,\d\)|π\d|1 − γ|1 / |CS188"
+            assert not re.search(r"\d", re.sub(names, "", text, flags=re.DOTALL)), text
+
+
+@pytest.mark.parametrize(
+    ("scenario", "changes", "state", "action"),
+    [("grid5_mild", {}, "3,2", "right"), ("grid5_mild", {"gamma": 0.5}, "3,2", "left")],
+)
+def test_what_the_gamma_lesson_says_of_the_route(scenario, changes, state, action):
+    result = dptui.solve(dptui.load(scenario, changes))
+    assert action in result.best[result.states.index(state)]
+
+
+@drives
+async def test_a_lesson_carries_on_where_it_was_left():
+    lesson = find_lesson("backup")
+    async with tutor(lambda host: lesson_view(host, lesson, Progress())) as screen:
+        await screen.press("enter", "escape")
+    async with tutor(lambda host: lesson_view(host, lesson, Progress())) as screen:
+        assert "2/6" in screen.lines[2]
+
+
+@pytest.mark.parametrize(
+    "content", [b"{broken", b"\xff\xfe", b"[]", b'{"format": 2, "lessons": {}}', b"[" * 10**5]
+)
+@drives
+async def test_a_damaged_progress_file_is_left_alone(content, private_home):
+    private_home.mkdir()
+    (private_home / "progress.json").write_bytes(content)
+    async with tutor(lambda host: lesson_view(host, find_lesson("1"), Progress())) as screen:
+        assert "Progress is not being saved" in screen.words()
+        await screen.press("enter")
+        assert "2/6" in screen.lines[2]
+    assert (private_home / "progress.json").read_bytes() == content
+
+
+def test_an_unwritable_folder_keeps_progress_in_memory(private_home):
+    private_home.write_text("a file where the folder should be")
+    progress = Progress()
+    progress["backup"] = Record(3)
+    assert progress["backup"].page == 3 and "not being saved" in progress.trouble
+
+
+def test_format_1_progress_opens_whole_and_two_windows_share_it(private_home):
+    private_home.mkdir()
+    stored = {"format": 1, "lessons": {"gamma": {"page": 2, "done": True, "stars": 3}}, "extra": 1}
+    (private_home / "progress.json").write_text(json.dumps(stored))
+    first, second = Progress(), Progress()
+    assert first["gamma"] == Record(2, True)
+    first["ties"], second["gamma"] = Record(1), Record(4, True)
+    stored["lessons"] |= {"gamma": {"page": 4, "done": True, "stars": 3}, "ties": {"page": 1, "done": False}}
+    assert json.loads((private_home / "progress.json").read_text()) == stored
+
+
+def test_learn_lists_the_lessons_without_a_terminal(capsys):
+    assert run(["learn"]) == 0
+    listing = capsys.readouterr().out
+    assert all(lesson.script.title in listing for lesson in bundled_lessons())
+
+
+@pytest.mark.parametrize(
+    ("page", "message"),
+    [
+        ('text = "{V 9,9}"', 'no state "9,9"'),
+        ('text = "{__import__}"', "is not a fact"),
+        ('text = "x"\nasks = "value"', 'Did you mean "ask"?'),
+        ('text = "x"\nask = "value"', "needs select"),
+        ('text = "x"\nat = "later"', "is not a place"),
+        ('text = "x"\nscenario = "missing.toml"', "neither bundled nor a file"),
+        (
+            'text = "x"\nask = "choice"\nquestion = "?"\nchoices = ["a"]\nanswer = 2',
+            "number of the right one",
+        ),
+    ],
+)
+def test_a_teachers_slip_gets_a_clear_error(page, message, tmp_path, capsys):
+    path = tmp_path / "lesson.toml"
+    path.write_text(f'title = "T"\nscenario = "corridor"\n[[page]]\n{page}')
+    assert run(["learn", str(path)]) == 2
+    error = capsys.readouterr().err
+    assert message in error and "[[page]] 1" in error
+
+
+@pytest.mark.parametrize(
+    "name", ["grid5_forbidden", "grid4_two_exits", "world4x3", "gambler", "forest", "car_rental"]
+)
+@drives
+async def test_the_quiz_asks_about_any_scenario(name):
+    async with tutor(name) as screen:
+        await screen.press("e", "t")
+        asked = set()
+        for turn in range(6):
+            asked.add((screen.session.frame.step.number, screen.session.modes[-1].answering.question.prompt))
+            await answer(screen, rightly=turn % 2 == 0)
+            await screen.press("enter")
+        assert "3 of 6 right" in screen.text and len(asked) == 6
+
+
+def frame_of(name, place, changes=None):
+    stepper = Stepper(dptui.load(name, changes))
+    list(stepper.seek(place))
+    return stepper.frame()
+
+
+@pytest.mark.parametrize(
+    ("typed", "diagnosis"),
+    [
+        ("2.71", "Right"),
+        ("2.7", "Right"),
+        ("2,71", "Right"),
+        ("2.9", "without the discount"),
+        ("1.9", "before the backup"),
+        ("1", "reward alone"),
+        ("2.61", "discounts the reward"),
+        ("3", "Not quite"),
+    ],
+)
+def test_a_wrong_value_is_traced_to_its_cause(typed, diagnosis):
+    frame = frame_of("grid2_by_hand", Place("sweep", 2))
+    assert diagnosis in value_question(frame, 3, Digits(frame.values)).judge(typed).text
+
+
+def test_any_tied_action_is_right():
+    frame = frame_of("grid4_goal", END)
+    judge = action_question(frame, 5, Digits(frame.values)).judge
+    assert [judge(action).right for action in ("down", "→", "up")] == [True, True, False]
+
+
+def test_rounding_must_keep_two_significant_digits():
+    assert agrees("-1.7", -1.75) and agrees("-1.8", -1.75) and agrees("1/3", 1 / 3) and agrees("523", 523.4)
+    assert not agrees("-2", -1.75) and not agrees("0", 0.04) and not agrees("0.3", 1 / 3)

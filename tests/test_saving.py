@@ -1,0 +1,100 @@
+"""Edit, save and reopen."""
+
+import random
+
+import numpy as np
+import pytest
+
+import dptui
+from dptui.diagnose.check import check
+from dptui.errors import InputError
+from dptui.scenario.changes import differences
+from dptui.scenario.loading import SHELF
+from dptui.scenario.saving import save
+from dptui.tutor.dials import adjustable, turned
+from dptui.tutor.edits import brushes, painted, with_action
+
+BY_HAND = """\
+# top note
+Gamma = 0.9  # the discount
+solver.Tie-Break = "FIRST"  # dotted
+[GRID]
+# the map
+map = \'\'\'
+  S . \\ .
+  . # . 目
+\'\'\'
+Step-Reward = -0.1
+slip.left = "1/10"  # slippery
+[cells."目"]
+kind = "goal"  # in a table of its own
+reward = 1
+[cells]
+'\\' = { reward = -2 }
+"""
+
+
+def edited(scenario, chance):
+    state = chance.randrange(scenario.problem.size)
+    offered = np.flatnonzero(scenario.problem.model.available[:, state])
+    roll = chance.random()
+    if roll < 0.35 and brushes(scenario):
+        return painted(scenario, state, chance.choice(brushes(scenario))).checked()
+    if roll < 0.5 and len(offered):
+        return with_action(scenario, scenario.plan.initial_policy, state, chance.choice(offered)).checked()
+    return turned(scenario, chance.choice(adjustable(scenario)), chance.choice([-1, 1]))
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "name", ["by hand", "grid5_forbidden", "world4x3", "cliff", "gambler", "forest", "gymnasium_lake"]
+)
+def test_any_edits_reopen_identically_with_their_comments(name, seed, tmp_path):
+    chance, path = random.Random(f"{name}{seed}"), tmp_path / "scenario.toml"
+    text = BY_HAND if name == "by hand" else (SHELF / f"{name}.toml").read_text("utf-8")
+    path.write_text(text, "utf-8")
+    scenario = dptui.load(path)
+    for _ in range(2):
+        for _ in range(8):
+            try:
+                scenario = edited(scenario, chance)
+            except InputError:  # the editor refuses it, and the scenario stays as it was
+                continue
+        save(scenario, path, overwrite=True)
+        reopened = dptui.load(path)
+        assert not differences(scenario.spec, reopened.spec)
+        np.testing.assert_array_equal(
+            dptui.solve(reopened, sweeps=4).values, dptui.solve(scenario, sweeps=4).values
+        )
+        scenario = reopened
+    comments = [
+        line[line.index("# ") :] for line in text.splitlines() if line.startswith("# ") or "  # " in line
+    ]
+    assert all(comment in path.read_text("utf-8") for comment in comments)
+    assert [file.name for file in tmp_path.iterdir()] == [path.name]
+
+
+def test_the_books_numbers_stay_tied_to_the_books_settings(tmp_path):
+    scenario = dptui.load("world4x3", {"gamma": 0.5, "cells.X.reward": -9, "grid.edge_reward": -2})
+    saved = save(painted(scenario, 0, brushes(scenario)[1]), tmp_path / "mine.toml", overwrite=False)
+    assert [comparison.matches for comparison in check(saved)] == [True, True]
+
+
+def test_a_tables_file_is_still_found_from_another_folder(tmp_path):
+    (tmp_path / "rows.csv").write_text("a,go,a,1,2")
+    (tmp_path / "first.toml").write_text('gamma = 0.5\n[table]\nfile = "rows.csv"')
+    (tmp_path / "elsewhere").mkdir()
+    save(dptui.load(tmp_path / "first.toml"), tmp_path / "elsewhere" / "second.toml", overwrite=False)
+    assert dptui.solve(tmp_path / "elsewhere" / "second.toml").values == pytest.approx([4])
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "mine.toml"
+    path.write_text("old")
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        save(dptui.load("corridor"), path, overwrite=True)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
