@@ -8,8 +8,8 @@ from typing import BinaryIO
 from dptui.errors import InputError
 
 # What editors, spreadsheets and PowerShell write.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
-CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb2312", "gb18030", "cp1252"]
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def read_bytes(source: Path | BinaryIO, limit: int) -> bytes:
@@ -31,7 +31,7 @@ def decode(data: bytes, encodings: list[str] = ENCODINGS) -> str:
     from charset_normalizer import from_bytes
 
     # Tables of numbers and arrows look like noise to the library's tests for prose, so those are off.
-    match = from_bytes(
+    matches = from_bytes(
         data,
         cp_isolation=encodings,
         steps=1,
@@ -39,7 +39,10 @@ def decode(data: bytes, encodings: list[str] = ENCODINGS) -> str:
         threshold=100,
         language_threshold=1,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # Bytes hardly ever fit these two by chance, while almost any fit cp1252 and can pass for its prose.
+    strict = (m for name in ("utf_8", "gb2312") for m in matches if name in m.could_be_from_charset)
+    match = next(strict, matches.best())
     if match is None or "\0" in str(match):
         raise InputError("is not a text file. Save it as plain text, in UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

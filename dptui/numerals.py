@@ -12,13 +12,19 @@ from dptui.errors import InputError, quoted
 LARGEST_NUMBER = 1e100  # keeps every sum of rewards far from overflow
 MOST_DIGITS = 15
 
-_DASHES = str.maketrans("−–—⁄。", "---/.")
-_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_DASHES = str.maketrans("−–—‐⁄。", "----/.")
+_DECIMAL = re.compile(r"[+-]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][+-]?\d{1,4})?")
+# Unicode's plain form of 10² is 102, and of 1½ is 11/2.
+_MISREAD = re.compile(r"(?<=\d)([²³¹⁰⁴-⁻¼-¾⅐-⅞]+)")
 
 
 def plain(text: str) -> str:
     """Full-width and typographic forms as ASCII."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
+    if text.isascii():
+        return text
+    parts = _MISREAD.split(text)
+    parts[::2] = (unicodedata.normalize("NFKC", part).translate(_DASHES) for part in parts[::2])
+    return "".join(parts)
 
 
 def parse_number(text: str) -> float:

@@ -1,5 +1,6 @@
 """`[table]`: any problem, from its transitions."""
 
+import os
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -34,7 +35,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
         if (self.file is None) == (not self.transitions):
             raise InputError("table: give either transitions or file.")
         is_arrays = (self.file or "").lower().endswith(".npz")
-        place = "table.transitions" if self.file is None else f"table.file: {self.file}"
+        place = "table.transitions" if self.file is None else f"table.file: {self.file[:200]}"
         with at(place):
             transitions = self._read(context, is_arrays)
         if self.states:
@@ -48,7 +49,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
         if self.file is None:
             return _inline(self.transitions)
         path = context.folder / self.file.replace("\\", "/")
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise InputError(f"there is no such file in {context.folder.resolve()}. Check its name.")
         return read_npz(path) if is_arrays else read_csv(path)
 

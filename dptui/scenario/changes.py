@@ -10,13 +10,13 @@ from dptui.errors import InputError, quoted
 from dptui.scenario.fields import Field, schema
 from dptui.scenario.schema import PROSE, Spec
 from dptui.scenario.tidy import KeyPath, child, dotted, tidy
-from dptui.scenario.toml_text import parse_value
+from dptui.scenario.toml_text import MAX_DEPTH, parse_value
 
 # Dotted keys and their new values. None, or "none" where a key may be unset, restores the default.
 Changes = Mapping[str, Any]
 
 _PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.]+?))\s*(?:\.|$)""")
-_ASSIGNMENT = re.compile(r"""((?:"[^"]*"|'[^']*'|[^="'])+)=(.*)""", re.DOTALL)
+_ASSIGNMENT = re.compile(r"""((?:"[^"]*"|'[^']*'|[^=＝"'])+)[=＝](.*)""", re.DOTALL)
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
@@ -26,8 +26,9 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         found = _ASSIGNMENT.fullmatch(assignment)
         if not found:
             raise InputError(f"--set {quoted(assignment)}: write KEY=VALUE, as in --set gamma=0.5")
-        changes.pop(found[1].strip(), None)
-        changes[found[1].strip()] = parse_value(found[2])
+        key = found[1].strip()
+        changes.pop(key, None)  # the last one given is applied last
+        changes[key] = parse_value(found[2])
     return changes
 
 
@@ -35,7 +36,10 @@ def resolve(key: str) -> tuple[KeyPath, Field]:
     """A dotted key's proper path, and what it accepts."""
     path: KeyPath = ()
     field = schema()
-    for parts in _PART.findall(key[:500]) or [("",)]:
+    parts_of_key = _PART.findall(key) if len(key) <= 500 else []
+    if not 0 < len(parts_of_key) <= MAX_DEPTH:
+        raise InputError(f"{quoted(key)} is not a key. Write one like gamma or solver.theta.")
+    for parts in parts_of_key:
         name, field = child(field, "".join(parts), path)
         path += (name,)
     return path, field
@@ -54,7 +58,7 @@ def flattened(changes: Changes) -> dict[str, Any]:
 
 def _leaves(table: Mapping[str, Any], field: Field, path: KeyPath) -> Iterator[tuple[str, Any]]:
     for name, value in table.items():
-        proper, inner = child(field, name, path)
+        proper, inner = child(field, str(name), path)
         if isinstance(value, Mapping) and value and (inner.keys or inner.entry):
             yield from _leaves(value, inner, (*path, proper))
         else:

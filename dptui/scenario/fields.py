@@ -44,9 +44,9 @@ class Field:
         forms += ["true", "false"] * (bool in self.types) + ["text"] * (str in self.types)
         if self.item:
             of = f" of {listing(self.item.choices, 6, 'or')}" if self.item.choices else ""
-            forms.append(f"a list of {self.length}" if self.length else f"a list{of}")
+            forms.append(f"a list of {self.length} numbers" if self.length else f"a list{of}")
         if self.keys is not None or self.entry:
-            forms.append("a table")
+            forms.append(f"a table of {listing(self.keys, 7)}" if self.keys else "a table")
         return listing(forms, joint="or")
 
 

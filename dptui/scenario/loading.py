@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from dptui.errors import InputError, at, suggestion
+from dptui.errors import InputError, at, quoted, suggestion
 from dptui.files import decode, read_bytes
 from dptui.scenario.changes import Changes, flattened
 from dptui.scenario.scenario import Origin, Scenario
-from dptui.scenario.toml_text import parse_toml
+from dptui.scenario.toml_text import parse_toml, retyped
 
 MAX_SCENARIO_BYTES = 20_000_000
 
@@ -38,15 +38,21 @@ def read(name: str | os.PathLike[str]) -> Scenario:
     path = locate(typed)
     bundled = path.resolve().parent == SHELF
     with at(typed):
+        if path.suffix.lower() in (".csv", ".npz"):
+            raise InputError(
+                f"holds transitions, and a scenario must name it. Write one with gamma = 0.9 and, under [table], "
+                f"file = {quoted(path.name)}."
+            )
         data = read_bytes(path, MAX_SCENARIO_BYTES)
-        text = data.decode() if bundled else decode(data)
+        text = data.decode() if bundled else retyped(decode(data))
     shown = path.stem if bundled and Path(typed).is_absolute() else typed
     return from_text(text, Origin(shown, path, text, bundled))
 
 
 def from_text(text: str, origin: Origin) -> Scenario:
     with at(origin.name):
-        data = parse_toml(text)
+        if not (data := parse_toml(text)):
+            raise InputError("is empty. To start from an example, run dptui new with a new file's name.")
     scenario = Scenario.from_data(data, origin)
     for number, expect in enumerate(scenario.spec.expect, 1):
         with at(f"{origin.name}: [[expect]] {number}"):
@@ -59,7 +65,7 @@ def from_text(text: str, origin: Origin) -> Scenario:
 def locate(name: str) -> Path:
     """A file of that name comes before a bundled scenario."""
     for candidate in (name, f"{name}.toml"):
-        if os.path.exists(candidate) and not os.path.isdir(candidate):  # noqa: PTH110, PTH112  (they never raise)
+        if os.path.exists(candidate) and not os.path.isdir(candidate):
             return Path(candidate)
     path, names = Path(name), bundled_names()
     stem = path.name.casefold().removesuffix(".toml").replace("-", "_")

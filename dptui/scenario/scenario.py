@@ -12,12 +12,13 @@ import numpy as np
 from dptui.engine.arrays import Floats, Ints, Mask
 from dptui.engine.plan import Plan
 from dptui.errors import InputError, at, listing
+from dptui.numerals import parse_number
 from dptui.problems import mistakes
 from dptui.problems.problem import Context, Problem, Source
 from dptui.scenario.changes import Changes, applied, differences
 from dptui.scenario.fields import schema
 from dptui.scenario.schema import FORMAT, PROBLEMS, Spec
-from dptui.scenario.tables import read_actions, read_policy, read_values
+from dptui.scenario.tables import read_actions, read_policy, read_values, words_of
 from dptui.scenario.tidy import keyword, require_keys, tidy
 
 MAX_IN_PLACE_LENGTH = 100_000  # rows + columns: the part of an in-place sweep that cannot be vectorised
@@ -117,6 +118,8 @@ class Scenario:
             return np.full(size, given)
         if isinstance(given, str) and keyword(given) == "random":
             return np.random.default_rng(self.spec.solver.seed).random(size)
+        if isinstance(given, str) and len(words_of(given)) == 1 < size:  # one number, such as "1/2"
+            return np.full(size, parse_number(given))
         return np.nan_to_num(read_values(given, self.problem))
 
     def _order(self) -> Ints:

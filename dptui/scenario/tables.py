@@ -33,8 +33,29 @@ def per_state(words: Sequence[str], problem: Problem) -> list[str]:
     )
 
 
+def require_layout(text: str, problem: Problem) -> None:
+    """A table with an entry for each cell can still have them in the wrong rows."""
+    if len(problem.shape) != 2:
+        return
+    rows, columns = problem.shape
+    lengths = [len(words) for line in text.splitlines() if (words := words_of(line))]
+    if max(lengths, default=0) == 1:  # no spaces between the cells
+        lengths = [len(word) for word in words_of(text)]
+    if sum(lengths) != problem.size or len(lengths) == 1:
+        return
+    if len(lengths) == rows or lengths == [rows] * columns:
+        for number, length in enumerate(lengths, 1):
+            if length != columns:
+                raise InputError(
+                    f"row {number} has {length} entries, and the problem has {rows} rows of {columns}. "
+                    "Lay the table out like the map."
+                )
+
+
 def read_values(table: str | Sequence[float], problem: Problem) -> Floats:
     """NaN where the table has a blank."""
+    if isinstance(table, str):
+        require_layout(table, problem)
     words = per_state(
         words_of(table) if isinstance(table, str) else [repr(number) for number in table], problem
     )
@@ -50,6 +71,8 @@ def read_actions(table: PolicyText, problem: Problem) -> Mask:
     """The actions that a policy table marks, whether or not they are on offer."""
     words = [str(word) for word in table] if isinstance(table, tuple) else str(table).split()
     known = _spellings(problem)
+    if isinstance(table, str):
+        require_layout(table, problem)
     if not isinstance(table, tuple) and not known.keys() >= set(words):
         words = words_of(str(table))
     if problem.arrows and len(words) < problem.size == len("".join(words)):
@@ -57,6 +80,7 @@ def read_actions(table: PolicyText, problem: Problem) -> Mask:
     words = per_state(words, problem)
     distinct = {word: number for number, word in enumerate(dict.fromkeys(words))}
     marked = np.zeros((len(problem.actions), len(distinct)), bool)
+    unknown = np.zeros(len(distinct), bool)
     for word, number in distinct.items():
         parts = (
             [word] if word in known else word.split("|") if "|" in word or not problem.arrows else list(word)
@@ -65,14 +89,15 @@ def read_actions(table: PolicyText, problem: Problem) -> Mask:
         for part in parts:
             if part in known:
                 marked[known[part], number] = True
-            elif word not in BLANKS and (
-                places := [s for s in np.flatnonzero(problem.model.acting) if words[s] == word]
-            ):
-                fix = suggestion(word, problem.glyphs)
-                raise InputError(
-                    f"state {problem.label(int(places[0]))}: {quoted(word)} is not an action. {fix}"
-                )
-    return marked[:, [distinct[word] for word in words]] & problem.model.acting
+            elif word not in BLANKS:
+                unknown[number] = True
+    numbers = np.array([distinct[word] for word in words])
+    # A state with no action may show anything, such as the map's own symbol.
+    if (wrong := unknown[numbers] & problem.model.acting).any():
+        state = int(wrong.argmax())
+        fix = suggestion(words[state], problem.glyphs)
+        raise InputError(f"state {problem.label(state)}: {quoted(words[state])} is not an action. {fix}")
+    return marked[:, numbers] & problem.model.acting
 
 
 def _spellings(problem: Problem) -> dict[str, int]:
@@ -93,8 +118,8 @@ def read_policy(text: PolicyText, problem: Problem, seed: int, strict: bool = Tr
     """`solver.policy`. A state that lacks the one action named takes its first."""
     available = problem.model.available
     if not isinstance(text, tuple):
-        name, known = str(text).strip(), _spellings(problem)
-        if name not in known and name.casefold() in ("uniform", "random"):
+        name = str(text).strip()
+        if name not in problem.actions and name.casefold() in ("uniform", "random"):
             return available.copy() if name.casefold() == "uniform" else at_random(available, seed + 1)
         action = action_named(name, problem)
         if action is not None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from dptui.errors import InputError, at, listing, quoted, suggestion
@@ -12,6 +13,16 @@ from dptui.scenario.fields import Field, leaves, schema
 KeyPath = tuple[str, ...]
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+# What other books and libraries call a key. They are suggested, not accepted.
+_OTHER_NAMES = {
+    "discount": "gamma",
+    "discount_factor": "gamma",
+    "γ": "gamma",
+    "θ": "theta",
+    "epsilon": "theta",
+}
+_OTHER_NAMES |= {"living_reward": "step_reward", "noise": "slip", "max_iter": "max_sweeps", "p_h": "p_win"}
 
 
 def dotted(path: KeyPath) -> str:
@@ -28,6 +39,10 @@ def keyword(text: str) -> str:
 
 def child(table: Field, name: str, path: KeyPath) -> tuple[str, Field]:
     """A key's proper spelling, and what it accepts."""
+    with at(f"the key {quoted(dotted((*path, name)))}"):
+        refuse_control_characters(name)
+        if {"\n", "\r"} & set(name) or {'"', "'"} <= set(name):
+            raise InputError("holds a line break, or both kinds of quote. Rename it.")
     if table.entry:
         return name, table.entry
     if object in table.types:
@@ -37,15 +52,16 @@ def child(table: Field, name: str, path: KeyPath) -> tuple[str, Field]:
     proper = name if name in table.keys else keyword(name).replace("-", "_")
     if proper in table.keys:
         return proper, table.keys[proper]
+    proper = _OTHER_NAMES.get(proper, proper)
     elsewhere = [other for other, _ in leaves(schema()) if other[-1] == proper]
     fix = suggestion(proper, table.keys)
-    if elsewhere:
+    if elsewhere and proper not in table.keys:
         homes = [
             f"under [{dotted(other[:-1])}]" if other[:-1] else "above the first [table]"
             for other in elsewhere
         ]
         fix = f"It belongs {listing(homes, joint='or')}, as {dotted(elsewhere[0])}."
-    raise InputError(f"{dotted((*path, name))}: unknown key. {fix}")
+    raise InputError(f"{dotted((*path, name[:60]))}: unknown key. {fix}")
 
 
 def tidy(value: Any, field: Field, path: KeyPath = ()) -> Any:
@@ -81,8 +97,6 @@ def _item(value: Any, field: Field, path: KeyPath, number: int) -> Any:
 def _table(given: Mapping[Any, Any], table: Field, path: KeyPath) -> dict[str, Any]:
     tidied: dict[str, Any] = {}
     for name, value in given.items():
-        with at(dotted((*path, str(name)))):
-            refuse_control_characters(str(name))
         proper, field = child(table, str(name), path)
         if proper in tidied:
             raise InputError(f"{dotted((*path, proper))}: is given twice, in different spellings. Keep one.")
@@ -91,15 +105,17 @@ def _table(given: Mapping[Any, Any], table: Field, path: KeyPath) -> dict[str, A
 
 
 def _as_list(value: Any, field: Field) -> list[Any] | None:
-    """A list, or one item or a comma-separated text standing for a list."""
+    """A list; or one item, rows of numbers or a comma-separated text standing for one."""
     assert field.item is not None
     if isinstance(value, list | tuple):
-        return list(value)
+        rows = field.item.types == {float} and all(isinstance(row, list | tuple) for row in value)
+        return list(chain(*value) if rows and len(set(map(len, value))) == 1 else value)
     if field.types - {type(None)} or object in field.item.types:
         return None
     if not isinstance(value, str) or field.item.item:
         return [value]
-    words = [word.strip(" \"'") for word in plain(value).strip("[] ").split(",")]
+    separators = "[,，]" if str in field.item.types else r"[,，\s]"  # a user's own names may hold spaces
+    words = [word.strip(" \"'") for word in re.split(separators, value.strip("[]［］ "))]
     return [] if words == ["none"] else [word for word in words if word]
 
 
@@ -108,7 +124,7 @@ def _scalar(value: Any, field: Field) -> Any:
     if isinstance(value, str):
         refuse_control_characters(value)
         if str in types:
-            return value
+            return value.replace("\r\n", "\n").replace("\r", "\n")
         word = keyword(value)
         word = field.aliases.get(word, word)
         if word in field.choices:
@@ -121,6 +137,8 @@ def _scalar(value: Any, field: Field) -> Any:
             raise InputError(f"{quoted(value)} is not a choice. {suggestion(word, field.choices)}")
         if types & {int, float}:
             value = parse_number(value)
+    if type(value) is int and str in types and not types & {int, float}:  # a title or a symbol of digits
+        return str(value)
     if (value is None and field.optional) or (isinstance(value, bool) and bool in types):
         return value
     if isinstance(value, int | float) and not isinstance(value, bool) and types & {int, float}:

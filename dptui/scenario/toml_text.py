@@ -4,43 +4,85 @@ import re
 import tomllib
 from typing import Any
 
+import numpy as np
+
 from dptui.errors import InputError, quoted
 from dptui.files import refuse_control_characters
+from dptui.numerals import plain
 
 MAX_DEPTH = 32
-_DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w\"'-]+[ \t]*\.[ \t]*){{{MAX_DEPTH}}}[^=\n\]]*[=\]]", re.MULTILINE)
+# Each closing quote is optional, so that an unclosed one is passed over once, not once for every later quote.
+_STRING_OR_COMMENT = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\[^\n])*+"?'
+    r"|'[^'\n]*+'?|#[^\n]*+"
+)
+_NOT_SYNTAX = re.compile(_STRING_OR_COMMENT, re.DOTALL)
+_MISTYPED = re.compile(
+    rf"(?P<kept>{_STRING_OR_COMMENT})|(?P<comment>＃[^\n]*+)"
+    r'|[“”＂]{3}(?P<lines>[^“”＂"]*+)[“”＂"]{3}|[“”＂](?P<text>[^“”＂"\n]*+)[“”＂"]|[‘’](?P<raw>[^‘’\n]*+)[‘’]'
+    r"|(?P<key>[^\x00-\x7f\s＝，｛．【］】［])(?<![\w-].)(?=[^\S\n]*+[=＝])|[^\x00-\x7f]",
+    re.DOTALL,
+)
+_BRACKETS = str.maketrans("【】、", "[],", "\u200b\ufeff")
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_DEPTH}}}")
+_LONG_NUMBER = re.compile(r"(?<![\w.])[0-9][\w.]{400}")
 
 SLIPS = (
+    (r"^```", "Delete the lines of backticks around the scenario."),
     (r"[“”‘’]", 'It has curly quotes. Use straight ones: ".'),
-    (
-        r"[＝，［］｛｝．：；＂－＃０-９【】。\u3000\u00a0]",
-        "It has full-width punctuation or an unusual space. Retype it in ASCII.",
-    ),
-    (r"[=\[,]\s*[−–]", "It has a typographic minus. Use a hyphen: -."),
+    (r"^(//|;|%)", "Start a comment with #."),
+    (r"=\s*(#|$)", "Give it a value, or delete the line."),
+    (r"=\s*[\d.]+\s*%", "Write a percentage as a decimal, such as 0.1."),
     (r"=\s*-?\d+,\d+\s*(#|$)", "Use a decimal point, not a comma."),
     (r"[=\[,]\s*-?(\.\d|\d+\.(?!\d))", "A number needs a digit on both sides of its point, as in 0.9."),
     (r"[=\[,]\s*\d+\s*/\s*\d+", 'Put a fraction in quotes, as in "1/3".'),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r'"[^"]*\\', "In double quotes a backslash starts an escape. Use / in paths, or single quotes."),
-    (r"^\s*[\w.]+\s*:", "Write key = value, with an equals sign."),
+    (r"(^|[{,])\s*[\w.\"]+\s*:", "Write key = value, with an equals sign."),
     (
         r"^\s*([^\w\s\"'\[#]|[^\x00-\x7f]+)\s*=",
         'Put a key that is not ASCII letters in quotes, as in "*" = {}.',
     ),
-    (r"[=\[]\s*(?!true|false)[^\W\d]", 'Put text in quotes, as in "value-iteration".'),
+    (r"^map\s*=|^[^=\[\]{},\"]+$", 'A map or a table of text goes between two lines of three quotes: """.'),
+    (r"=\s*\[?\s*(?!true|false)[^\W\d]", 'Put text in quotes, as in "value-iteration".'),
+    (r"^[^}]*\{[^}]*$", "A table in braces must close on the line where it opens."),
 )
+
+
+def retyped(text: str) -> str:
+    """What a Chinese keyboard or a word processor typed for TOML's punctuation, in ASCII. Valid TOML is kept."""
+    return text if text.isascii() else _MISTYPED.sub(_meant, text)
+
+
+def _meant(found: re.Match[str]) -> str:
+    if found.lastgroup is None:
+        return plain(found[0].translate(_BRACKETS))
+    if found.lastgroup == "comment":
+        return f"#{found[0][1:]}"
+    quote = {"kept": "", "lines": '"""', "raw": "'"}.get(found.lastgroup, '"')
+    return f"{quote}{found[found.lastgroup]}{quote}"
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     refuse_control_characters(text)
+    _refuse_the_absurd(_NOT_SYNTAX.sub("s", text))
     try:
-        if "=" in text and _DEEP_KEY.search(text):
-            raise RecursionError
         return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("is nested too deeply. No key here needs more than a few levels.") from None
     except ValueError as error:
         raise InputError(_explained(str(error), text)) from None
+
+
+def _refuse_the_absurd(syntax: str) -> None:
+    """Deep nesting overflows the stack, and long keys and numbers take time by the square of their length."""
+    codes = np.frombuffer(syntax.encode(), np.uint8)
+    opens, closes = (codes == ord("[")) | (codes == ord("{")), (codes == ord("]")) | (codes == ord("}"))
+    depths = np.where(opens[opens | closes], 1, -1).cumsum()
+    if depths.max(initial=0) > MAX_DEPTH or _DEEP_KEY.search(syntax):
+        raise InputError("is nested too deeply. No key here needs more than a few levels.")
+    if found := _LONG_NUMBER.search(syntax):
+        raise InputError(f"the number {quoted(found[0])} is too long. Give one of at most 1e100 in size.")
 
 
 def _explained(message: str, text: str) -> str:
@@ -50,6 +92,8 @@ def _explained(message: str, text: str) -> str:
         return f"is not valid TOML: {reason[:200]}. Check that every quote and bracket is closed."
     line = text.split("\n")[int(found[1]) - 1].strip()[:500]
     fix = next((fix for pattern, fix in SLIPS if re.search(pattern, line)), "Correct that line.")
+    if "Unclosed array" in reason and fix == "Correct that line.":
+        fix = "Put a comma between the items of a list, and close it with ]."
     if "overwrite" in reason or "twice" in reason:
         fix = "This key or table is given twice. Keep one."
     return f"line {found[1]}, {quoted(line)}, is not valid TOML: {reason[:200]}. {fix}"
@@ -58,7 +102,7 @@ def _explained(message: str, text: str) -> str:
 def parse_value(text: str) -> Any:
     """A TOML value; bare words are text."""
     try:
-        parsed = parse_toml(f"value = {text}")
+        parsed = parse_toml(retyped(f"value = {text}"))
     except InputError:
         return text.strip()
     return parsed["value"] if len(parsed) == 1 else text

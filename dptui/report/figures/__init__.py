@@ -62,7 +62,7 @@ def _format_of(path: str | os.PathLike[str]) -> str:
     kind, folder = Path(path).suffix.lower().removeprefix("."), Path(path).parent
     if kind not in FORMATS:
         raise InputError(f"{path}: end the name with {listing((f'.{f}' for f in FORMATS), joint='or')}.")
-    if not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
+    if not os.path.isdir(folder):
         raise InputError(f"{path}: there is no folder {folder}. Create it first.")
     if not find_spec("matplotlib"):
         raise missing_extra("plot", "Drawing a figure")
