@@ -76,6 +76,22 @@ class Program:
         self._parser.feed(KEYBOARD_PROTOCOL.sub(b"", burst))
         return bool(burst)
 
+    def drain(self, seconds):
+        """Read for that long without parsing, so as never to hold the program up."""
+        deadline, before = time.perf_counter() + seconds, self.last_output
+        while select.select([self.terminal], [], [], max(0, deadline - time.perf_counter()))[0]:
+            os.read(self.terminal, 1 << 16)
+            self.last_output = time.perf_counter()
+        return self.last_output != before
+
+    def seconds_until_sent(self, keys, data):
+        """From the keys until the program writes `data`, whatever else it is drawing meanwhile."""
+        seen, sent = b"", time.perf_counter()
+        self.send(keys)
+        while data not in seen and select.select([self.terminal], [], [], 30)[0]:
+            seen += os.read(self.terminal, 1 << 16)
+        return time.perf_counter() - sent
+
     def wait_for(self, text, timeout=120):
         """The moment at which `text` had been drawn."""
         deadline = time.perf_counter() + timeout

@@ -3,11 +3,23 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dptui.api import Step, from_arrays, from_gymnasium, load, solve, steps
+    from dptui.api import Explanation, Step, Why, from_arrays, from_gymnasium, load, solve, steps, why
     from dptui.errors import InputError
     from dptui.scenario.scenario import Scenario
 
-__all__ = ["InputError", "Scenario", "Step", "from_arrays", "from_gymnasium", "load", "solve", "steps"]
+__all__ = [
+    "Explanation",
+    "InputError",
+    "Scenario",
+    "Step",
+    "Why",
+    "from_arrays",
+    "from_gymnasium",
+    "load",
+    "solve",
+    "steps",
+    "why",
+]
 
 
 def __getattr__(name: str) -> Any:

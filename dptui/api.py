@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -176,6 +176,42 @@ def solve(scenario: ScenarioLike, *, sweeps: int | None = None, improvements: in
     """The last step; or V after that many sweeps; or the policy after that many improvements, evaluated."""
     loaded = stopping_at(scenario, sweeps, improvements)
     return Step(loaded, run.last_step(loaded.plan, sweeps, improvements))
+
+
+class Why:
+    """What `why` found. Print it for the whole story."""
+
+    def __init__(self, fields: Mapping[str, Any], text: str) -> None:
+        self.verdict: str = fields["verdict"]
+        self.suspects: list[str] = fields["suspects"]
+        self.explanations = [
+            Explanation(*map(each.get, Explanation._fields)) for each in fields["explanations"]
+        ]
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class Explanation(NamedTuple):
+    """`solve(load(scenario, set), sweeps=after_sweeps, improvements=after_improvements)` replays it."""
+
+    summary: str
+    set: dict[str, Any]
+    after_sweeps: int | None
+    after_improvements: int | None
+    layout: str
+
+
+def why(scenario: ScenarioLike, output: object, *, algorithm: str | None = None) -> Why:
+    """Explain an array, a list of arrays (one per sweep), a dict or printed text. `algorithm` acts as -a does."""
+    from dptui.diagnose.why import why as diagnose
+    from dptui.report.why import why_json, why_lines
+
+    loaded = load(scenario, {"solver.algorithm": algorithm} if algorithm else None)
+    with at("the output"):
+        found = diagnose(loaded, output, algorithm_fixed=algorithm is not None)
+    return Why(why_json(found), "\n".join(line.plain for line in why_lines(found)))
 
 
 def stopping_at(scenario: ScenarioLike, sweeps: int | None, improvements: int | None) -> Scenario:

@@ -57,22 +57,33 @@ def short(number: float, significant: int = 6) -> str:
     return f"{number + 0.0:.{significant}g}"
 
 
+def extremes(values: NDArray[np.float64]) -> tuple[float, float]:
+    """The least and greatest finite values; zeros if there are none."""
+    lowest = float(np.fmin.reduce(values, axis=None, initial=np.inf))
+    highest = float(np.fmax.reduce(values, axis=None, initial=-np.inf))
+    if math.isfinite(lowest) and math.isfinite(highest):
+        return lowest, highest
+    finite = values[np.isfinite(values)]
+    return extremes(finite) if len(finite) else (0.0, 0.0)
+
+
 class Digits:
     """One way to write a whole table of values, so that they line up and none is hidden."""
 
     def __init__(self, values: NDArray[np.float64], decimals: int | None = None, more: int = 0) -> None:
-        sizes = np.abs(values[np.isfinite(values)])
-        top = float(sizes.max(initial=0))
-        smallest = float(sizes.min(initial=top, where=sizes > top * 1e-3))
+        lowest, highest = extremes(values)
+        top = smallest = max(-lowest, highest)
+        if 0 < top < 5:  # above that, two decimals show a thousandth of the largest
+            smallest = float(np.abs(values[np.abs(values) > top * 1e-3]).min())
         # Two decimals, and more where they would print the small values as 0.00.
         needed = max(2, math.ceil(-math.log10(smallest * 2)), math.ceil(-math.log10(top)) + 1) if top else 2
         self.scientific = top >= 1e7 or (decimals is None and needed > 6)
         wanted = (2 if self.scientific else needed) if decimals is None else decimals
-        if self.scientific and decimals is None and top and (spread := float(np.ptp(sizes[sizes > top / 2]))):
-            wanted = min(6, max(2, math.ceil(math.log10(top / spread))))
+        if self.scientific and decimals is None:
+            large = np.abs(values[np.isfinite(values) & (np.abs(values) > top / 2)])
+            wanted = min(6, max(2, math.ceil(math.log10(top / (float(np.ptp(large)) or top)))))
         self.decimals = max(0, min(MOST_DIGITS, wanted + more))
-        lowest = float(np.fmin.reduce(values, axis=None, initial=0, where=np.isfinite(values)))
-        highest = float(np.fmax.reduce(values, axis=None, initial=0, where=np.isfinite(values)))
+        self.lowest, self.highest = lowest, highest
         self.width = max(len(self(lowest)), len(self(highest)))
 
     def __call__(self, number: float) -> str:

@@ -72,3 +72,13 @@ def test_a_step_displays_as_its_grid_with_names_escaped():
     assert "0.59  0.66  0.73  0.81" in str(dptui.solve("grid4_goal"))
     named = dptui.solve(dptui.from_arrays(P, R, 0.9, states=["<b>", "b", "c"]))
     assert "&lt;b&gt;" in named._repr_html_()
+
+
+def test_why_takes_arrays_and_its_explanation_replays():
+    theirs = dptui.solve(dptui.load("grid4_two_exits", {"solver.update": "in-place"}), sweeps=3).values
+    found = dptui.why("grid4_two_exits", theirs.reshape(4, 4))
+    first = found.explanations[0]
+    assert (found.verdict, first.set, first.after_sweeps) == ("convention", {"solver.update": "in-place"}, 3)
+    assert "in place" in str(found)
+    history = [step.values for step in dptui.steps("grid4_two_exits", sweeps=3)]
+    assert dptui.why("grid4_two_exits", history).verdict == "unfinished"

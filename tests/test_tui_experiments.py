@@ -173,7 +173,7 @@ async def test_two_scenarios_go_to_where_they_part():
         await screen.press("c", "end", "enter")
         await screen.type("grid5_prefer_stay")
         await screen.press("n")
-        await screen.until("Actions differ (≠) in 16 states, where they tie")
+        await screen.until("Actions differ (≠) in 16 states")
 
 
 @drives
@@ -196,5 +196,5 @@ async def test_why_reads_a_file_and_reports_what_it_cannot_read():
         await screen.type(str(CASES / "one_wrong_move.txt"))
         await screen.until("(3,2)", PANEL)
         await screen.paste("hello")
-        await screen.until("number", PANEL)
+        await screen.until("holds no table", PANEL)
         assert "your numbers" not in screen.text

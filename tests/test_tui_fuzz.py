@@ -36,7 +36,8 @@ PASTES = [
 ODD = {
     "one_cell": 'gamma = 1\n[grid]\nmap = "G"\n[cells]\nG = { ends = "on-entry" }',
     "huge": 'gamma = 0.99\n[grid]\nmap = ". #\\nX G"\n[cells]\nG = { reward = 1e12 }\nX = { reward = -1e-9 }',
-    "names": 'title = "网格[/]"\ngamma = 1\n[table]\ntransitions = [["甲 乙", "走", "丙", 1, 1], ["丙", "a b", "甲 乙", 1, -1]]',
+    "names": 'title = "网格[/]"\ngamma = 1\n[table]\ntransitions = [["甲 乙", "走", "丙", 1, 1], '
+    '["丙", "a b", "甲 乙", 1, -1]]',
     "long": f'gamma = 0.5\n[grid]\nmap = "{"." * 1200}"\nstep_reward = 1',
     "small_gambler": "gamma = 1\n[gambler]\ngoal = 2\nmin_stake = 0",
     "small_rental": "gamma = 0.5\n[car_rental]\nmax_cars = 3",

@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, imported only when it is run."""
 
+import gc
 import io
 import os
 import sys
@@ -53,6 +54,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage; collecting it all slows start-up
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -32,6 +33,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     return changes
 
 
+@lru_cache(maxsize=4096)
 def resolve(key: str) -> tuple[KeyPath, Field]:
     """A dotted key's proper path, and what it accepts."""
     path: KeyPath = ()

@@ -15,7 +15,7 @@ from dptui.errors import InputError, at, listing
 from dptui.numerals import parse_number
 from dptui.problems import mistakes
 from dptui.problems.problem import Context, Problem, Source
-from dptui.scenario.changes import Changes, applied, differences
+from dptui.scenario.changes import Changes, applied, differences, settings_of
 from dptui.scenario.fields import schema
 from dptui.scenario.schema import FORMAT, PROBLEMS, Spec
 from dptui.scenario.tables import read_actions, read_policy, read_values, words_of
@@ -69,6 +69,10 @@ class Scenario:
         """Raises now what building the plan would raise later."""
         _ = self.plan
         return self
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return settings_of(self.spec)
 
     @cached_property
     def changes(self) -> dict[str, Any]:

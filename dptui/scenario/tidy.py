@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -25,6 +26,7 @@ _OTHER_NAMES = {
 _OTHER_NAMES |= {"living_reward": "step_reward", "noise": "slip", "max_iter": "max_sweeps", "p_h": "p_win"}
 
 
+@lru_cache(maxsize=4096)
 def dotted(path: KeyPath) -> str:
     return ".".join(part if re.fullmatch(r"[\w-]+", part) else _in_quotes(part) for part in path)
 

@@ -123,10 +123,8 @@ class Tutor(App[None]):
         yield self._canvas
 
     def on_mount(self) -> None:
-        for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-            # Windows has no signal handlers in its event loop, and no SIGHUP.
-            with suppress(NotImplementedError, AttributeError, RuntimeError):
-                number = getattr(signal, name)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            with suppress(NotImplementedError):  # Windows has no signal handlers in its event loop
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
 
     def get_line_filters(self) -> Sequence[LineFilter]:

@@ -75,7 +75,8 @@ class Runner:
 
     async def _carry_on(self) -> None:
         def work() -> tuple[bool | InputError, Callable[[], None]]:
-            return self._work(SLICE), self._client.snapshot()
+            # A large problem's pictures are costly too, so it gets fewer of them.
+            return self._work(SLICE if self._client.is_light else LONG), self._client.snapshot()
 
         while True:
             self._take_next()

@@ -1,7 +1,7 @@
 """What a picture shows: one frame, seen through the chosen view."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
@@ -59,17 +59,15 @@ class Scene:
     plain_legend: bool = False  # only the caption, to save room
     texts: Mapping[int, str] | None = None  # in place of the values
     marked: Mask | None = None  # cells that differ from something
+    value_agrees: Mask | None = None  # those of them where only the action differs
     reads: frozenset[int] = frozenset()  # the states that the selected one's backup reads
     trail: frozenset[int] = frozenset()
-    hidden: frozenset[int] = field(default_factory=frozenset)  # their value shows as ?
 
     @property
     def problem(self) -> Problem:
         return self.frame.scenario.problem
 
     def text(self, state: int) -> str:
-        if state in self.hidden:
-            return "?"
         if self.texts is not None:
             return self.texts.get(state, "·")
         value = self.values[state]
@@ -85,7 +83,7 @@ class Scene:
 
 def scene_of(frame: Frame, look: Look) -> Scene:
     view = look.view
-    values = frame.values - frame.earlier if view == "change" else frame.values
+    values = frame.change if view == "change" else frame.values
 
     def actions() -> Mask:
         every_best = view == "greedy arrows" or (look.all_ties and frame.step.policy is None)
@@ -94,7 +92,7 @@ def scene_of(frame: Frame, look: Look) -> Scene:
             return np.asarray(frame.chosen.policy | tied_with)
         return frame.chosen.best if every_best else frame.chosen.policy
 
-    digits = Digits(values, look.decimals)
+    digits = Digits(values, look.decimals) if view == "change" else frame.digits(look.decimals)
     if view == "change" and digits.scientific and look.decimals is None:
         digits = Digits(values, more=1 - digits.decimals)
     scene = Scene(frame, look, values, digits, actions, frame.changed, view)
@@ -128,4 +126,7 @@ def _show_the_book(scene: Scene) -> None:
     values[list(comparison.values)] = frame.values[list(comparison.values)]
     marked[[mismatch.state for mismatch in comparison.mismatches if mismatch.state is not None]] = True
     scene.lay_over(values, comparison.actions, marked, f"book: {comparison.label}")
-    scene.texts = comparison.values
+    scene.texts, scene.value_agrees = comparison.values, marked.copy()
+    scene.value_agrees[
+        [each.state for each in comparison.mismatches if each.what == "value" and each.state is not None]
+    ] = False

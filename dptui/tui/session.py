@@ -41,7 +41,7 @@ class Session:
 
     @property
     def digits(self) -> Digits:
-        return Digits(self.frame.values, self.look.decimals)
+        return self.frame.digits(self.look.decimals)
 
     @property
     def is_light(self) -> bool:

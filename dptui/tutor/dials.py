@@ -7,7 +7,7 @@ from typing import Any
 from dptui.errors import InputError
 from dptui.problems.cells import kind_of
 from dptui.problems.grid_map import defined_cells
-from dptui.scenario.changes import resolve, settings_of
+from dptui.scenario.changes import resolve
 from dptui.scenario.fields import Field
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.tidy import dotted
@@ -26,12 +26,12 @@ GAMMAS = (*(step / 100 for step in range(100)), 0.995, 0.999, 0.9999, 1.0)
 
 
 def value_of(scenario: Scenario, key: str) -> Any:
-    return settings_of(scenario.spec).get(key, resolve(key)[1].default)
+    return scenario.settings.get(key, resolve(key)[1].default)
 
 
 def adjustable(scenario: Scenario) -> list[str]:
     """Gamma and the rewards first, as they are what people try first."""
-    settings = settings_of(scenario.spec)
+    settings = scenario.settings
     keys = [key for key in settings if key not in NOT_DIALS and not key.startswith("cells.")]
     for symbol, cell in defined_cells(scenario.spec.cells).items() if scenario.spec.grid else ():
         if symbol in scenario.spec.cells:

@@ -1,18 +1,19 @@
 """One moment of a run, with everything that the screen says about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
 from dptui.diagnose.check import Comparison, compare, covers
-from dptui.engine.arrays import NOISE, Floats, Ints, Mask
+from dptui.engine.arrays import NOISE, Floats, Ints, Mask, largest
 from dptui.engine.choices import Choices, choices
 from dptui.engine.step import Step
 from dptui.engine.worked import Worked, backup_of, lookahead
 from dptui.errors import InputError
+from dptui.numerals import Digits
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.schema import Expect
 
@@ -29,6 +30,7 @@ class Frame:
     improvements: Sequence[int]  # their step numbers, up to this step
     samples: Sequence[Step]  # evenly spaced steps before this one
     cited: Sequence[Expect]  # the book's numbers for these settings
+    _digits: dict[int | None, Digits] = field(default_factory=dict)
 
     @property
     def sweep(self) -> int:
@@ -41,6 +43,19 @@ class Frame:
         values = self.earlier.copy()
         values[self.done] = self.following.values[self.done]
         return values
+
+    def digits(self, decimals: int | None = None) -> Digits:
+        if decimals not in self._digits:
+            self._digits[decimals] = Digits(self.values, decimals)
+        return self._digits[decimals]
+
+    @cached_property
+    def change(self) -> Floats:
+        return self.values - self.earlier
+
+    @cached_property
+    def most_changed(self) -> int:
+        return int((np.abs(self.change) >= largest(self.change)).argmax())
 
     @cached_property
     def earlier(self) -> Floats:
@@ -57,7 +72,7 @@ class Frame:
             return np.asarray((np.asarray(self.step.policy) != self.before.policy).any(axis=0))
         # Once a sweep has met theta, what is left of its changes is not worth marking.
         floor = self.scenario.plan.theta if self.step.met_theta and not self.following else 0
-        return np.abs(self.values - self.earlier) > np.maximum(floor, NOISE * np.abs(self.values))
+        return np.abs(self.change) > np.maximum(floor, NOISE * np.abs(self.values))
 
     @cached_property
     def chosen(self) -> Choices:
@@ -76,7 +91,7 @@ class Frame:
 
     def prepare(self, arrows: bool) -> None:
         """Work out now, off the screen's thread, what drawing would have to wait for."""
-        _ = self.changed, self.comparison
+        _ = self.changed, self.most_changed, self.digits(), self.comparison
         if arrows or self.step.ending or self.step.kind == "improvement":
             _ = self.chosen
 

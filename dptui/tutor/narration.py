@@ -1,5 +1,7 @@
 """What just happened and what comes next, from the run's own facts."""
 
+import numpy as np
+
 from dptui.diagnose.check import Comparison
 from dptui.numerals import Digits, short
 from dptui.tutor.frame import Frame
@@ -66,12 +68,10 @@ def _one_state(frame: Frame, digits: Digits) -> str:
 
 def _sweep(frame: Frame) -> str:
     step, plan, problem = frame.step, frame.scenario.plan, frame.scenario.problem
-    change = abs(frame.values - frame.earlier)
-    change[problem.walls] = 0
-    state, count = int(change.argmax()), int(frame.changed.sum())
+    state, count = frame.most_changed, int(np.count_nonzero(frame.changed))
     said = "No value changed."
     if count:
-        most = f"{value_name(problem, state)}, by {short(change[state], 3)}"
+        most = f"{value_name(problem, state)}, by {short(abs(frame.change[state]), 3)}"
         said = (
             f"{counted(count, 'value')} changed; most of all {most}."
             if count > 1

@@ -189,11 +189,11 @@ class Compare(Mode):
         width = (region.width - 1) // 2
         for side, frame in enumerate(frames if len(frames) == 2 else ()):
             half = Region(region.x + side * (region.width - width), region.y, width, region.height)
-            self._draw_side(
-                page, half, frame, side, None if differing is None else differing[0] | differing[1]
-            )
+            self._draw_side(page, half, frame, side, differing)
 
-    def _draw_side(self, page: Page, region: Region, frame: Frame, side: int, marked: Mask | None) -> None:
+    def _draw_side(
+        self, page: Page, region: Region, frame: Frame, side: int, differing: tuple[Mask, Mask] | None
+    ) -> None:
         session, problem = self.session, frame.scenario.problem
         look = (
             session.look
@@ -201,7 +201,9 @@ class Compare(Mode):
             else replace(session.look, selected=min(session.look.selected, problem.size - 1))
         )
         scene = scene_of(frame, look)
-        scene.marked, scene.plain_legend = marked, True
+        scene.plain_legend = True
+        if differing:
+            scene.marked, scene.value_agrees = differing[0] | differing[1], ~differing[0]
         status = " · ".join(filter(None, [f"sweep {frame.sweep}", phase(frame)]))
         top = [[page.text(fit(self._names[side], region.width), "title")], [page.text(status, "accent")]]
         page.put(Region(*region.offset, region.width, 2), top)
@@ -222,7 +224,7 @@ class Compare(Mode):
             draw_residuals(
                 page, Region(region.x, region.bottom - charts, region.width, charts), frame, longest
             )
-        select = session.select if marked is not None or side == 0 else lambda state: None
+        select = session.select if differing or side == 0 else lambda state: None
         draw_picture(page, region.shrink((2, 0, charts + rows, 0)).grow((0, 0, 0, 1)), scene, select)
 
     def speech(self, page: Page, width: int) -> list[Line]:

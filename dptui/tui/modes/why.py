@@ -6,7 +6,9 @@ from pathlib import Path
 
 from textual.geometry import Region
 
-from dptui.diagnose.why import Diagnosis, why
+from dptui.diagnose.diagnosis import Diagnosis
+from dptui.diagnose.reading import MAX_PASTE_BYTES
+from dptui.diagnose.why import why
 from dptui.errors import InputError, at
 from dptui.files import read_bytes
 from dptui.report.why import why_lines
@@ -18,8 +20,6 @@ from dptui.tui.runner import Errand
 from dptui.tui.scene import Scene
 from dptui.tui.session import Session
 from dptui.tutor.stepper import END, Move, Place, Stepper
-
-MAX_FILE_BYTES = 50_000_000
 
 
 def begin(session: Session) -> None:
@@ -39,7 +39,7 @@ class _Ask(Prompt):
         name = os.path.expanduser(text.strip("\"'"))
         if os.path.isfile(name):
             with at(name):
-                explain(self.session, read_bytes(Path(name), MAX_FILE_BYTES))
+                explain(self.session, read_bytes(Path(name), MAX_PASTE_BYTES))
         else:
             explain(self.session, text)
 
@@ -143,13 +143,14 @@ class Why(Mode):
             return
         if found.scenario.problem.model.available.shape == scene.problem.model.available.shape:
             scene.lay_over(found.values, found.policy, found.differs, "your numbers")
+            scene.value_agrees = found.differs if found.values is None else None
 
     def draw(self, page: Page, region: Region) -> None:
         lines: list[Line]
         if isinstance(self._found, Diagnosis):
             lines = page.wrap_styled(self._lines, region.width)
         elif self._found:
-            lines = page.wrap(str(self._found), region.width, "bad")
+            lines = page.wrap(f"Your output: {self._found}", region.width, "bad")
         else:
             done = round(self._errand.share * region.width)
             bar = [page.text("━" * done, "accent"), page.text("━" * (region.width - done), "faint")]

@@ -161,7 +161,8 @@ class _Painter:
         if self._digits is not scene.digits and text == scene.digits(scene.values[state]):
             text = self._digits(scene.values[state])
         number = text.rjust(min(self._digits.width, inner)).center(inner)
-        sign = "≠" if differs else "*" if changed and not by_action else edge
+        by_arrow = differs and scene.value_agrees is not None and scene.value_agrees[state]
+        sign = "≠" if differs and not by_arrow else "*" if changed and not by_action else edge
         top = [mark] * (len(number) <= inner) + [
             Segment(number + sign, bright if changed and not by_action else plain)
         ]
@@ -169,6 +170,7 @@ class _Painter:
         arrows = self._arrows(state, inner)
         read = state in scene.reads and not selected
         sign = "*" if changed and by_action else "+" if state in scene.trail else "•" if read else edge
+        sign = "≠" if by_arrow else sign
         style = bright if changed and by_action else plain
         if selected and max(len(arrows), 3) + 2 > inner:
             return [top, [Segment(f"[{arrows:^{inner}}]", style)]]

@@ -31,8 +31,7 @@ def draw_curve(page: Page, region: Region, scene: Scene, select: Callable[[int],
         np.where(drawn, scene.values[states], np.nan),
         "change" if scene.view == "change" else "value",
     )
-    known = scene.values[np.isfinite(scene.values)]
-    low, high = known.min(initial=0), known.max(initial=0)
+    low, high = min(0, scene.digits.lowest), max(0, scene.digits.highest)
     curve = _heights(values, low, high, upper) == np.arange(4 * upper)[::-1, None]
     marked = curve & scene.marked[states] if scene.marked is not None else np.zeros_like(curve)
     lines = [[page.text(f"{label}, {short(low, 3)} to {short(high, 3)}", "dim")]]

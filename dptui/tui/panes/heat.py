@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,8 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region
 
-from dptui.engine.arrays import Floats, Ints
-from dptui.problems.problem import Kind
+from dptui.engine.arrays import Floats, Ints, Mask
+from dptui.problems.problem import Kind, Problem
 from dptui.tui.page import Line, Page
 from dptui.tui.palette import LEVELS, Palette
 from dptui.tui.scene import Scene
@@ -57,8 +57,7 @@ def shading(palette: Palette, scene: Scene, zoom: int) -> Shading:
         count = actions.sum(axis=0)
         mean = np.where(count, np.arange(len(names)) @ actions / np.maximum(count, 1), np.nan)
         return Shading(mean, 0, len(names) - 1, palette.two_sided, (names[0], f"{names[-1]} moved"))
-    low, high = np.fmin.reduce(scene.values), np.fmax.reduce(scene.values)
-    return Shading(scene.values, *((float(low), float(high)) if low == low else (0.0, 0.0)), palette.heat)
+    return Shading(scene.values, scene.digits.lowest, scene.digits.highest, palette.heat)
 
 
 def zoom_levels(shape: tuple[int, ...], width: int, height: int) -> list[int]:
@@ -76,27 +75,17 @@ def draw_heat(page: Page, region: Region, scene: Scene, select: Callable[[int], 
     sheet = problem.layout[sheet_number]
     rows, columns = min(len(sheet), 2 * region.height * pool), min(sheet.shape[1], (region.width - 1) * pool)
     top, left = look.scroll((row, column), (rows, columns), sheet.shape)
-    window = slice(top, top + rows), slice(left, left + columns)
-
-    def pooled(per_state: NDArray[Any]) -> Floats:
-        laid_out = per_state.reshape(sheet.shape) if problem.pages is None else per_state[sheet]
-        return _sums(laid_out[window], pool)
-
-    shade, kinds = shading(page.palette, scene, 2), problem.kinds
-    known = shade.numbers == shade.numbers
-    count, area = (
-        pooled(known),
-        np.outer(*(np.diff([*range(0, size, pool), size]) for size in (rows, columns))),
-    )
-    pixels = shade.levels(pooled(np.where(known, shade.numbers, 0)) / np.maximum(count, 1))
-    pixels[count == 0] = NOTHING
-    pixels[pooled(problem.walls) >= area * 0.6] = WALL
-    pixels[pooled(kinds == Kind.FORBIDDEN) >= area * 0.6] = FORBIDDEN
+    window = _Window(problem, sheet_number, top, left, rows, columns, pool)
+    shade = shading(page.palette, scene, 2)
+    pixels = shade.levels(means := _means(window, _Same(shade.numbers)))
+    pixels[np.isnan(means)] = NOTHING
+    walls, forbidden, goals = _terrain(window)
+    pixels[walls], pixels[forbidden] = WALL, FORBIDDEN
     if scene.trail:
-        pixels[pooled(np.bincount(list(scene.trail), minlength=problem.size)) > 0] = TRAIL
-    pixels[pooled(kinds == Kind.GOAL) > 0] = GOAL
+        pixels[window.sums(np.bincount(list(scene.trail), minlength=problem.size)) > 0] = TRAIL
+    pixels[goals] = GOAL
     if scene.marked is not None:
-        pixels[pooled(scene.marked) > 0] = DIFFERS
+        pixels[window.sums(scene.marked) > 0] = DIFFERS
     pixels[(row - top) // pool, (column - left) // pool] = SELECTED
 
     scale = (
@@ -111,7 +100,7 @@ def draw_heat(page: Page, region: Region, scene: Scene, select: Callable[[int], 
     two_sided = shade.ramp is page.palette.two_sided
     area_drawn = Region(region.x + 1, region.y, pixels.shape[1], len(pairs))
     page.put(area_drawn, (_line(page.palette, two_sided, line) for line in pairs))
-    shown = sheet[window]
+    shown = sheet[top : top + rows, left : left + columns]
     page.on_click(
         area_drawn,
         lambda x, y: select(
@@ -121,13 +110,56 @@ def draw_heat(page: Page, region: Region, scene: Scene, select: Callable[[int], 
     return len(pairs)
 
 
-def _sums(cells: NDArray[Any], pool: int) -> Floats:
-    """Over squares of cells. Sampling would be quicker, and would miss thin walls."""
-    whole = len(cells) // pool * pool
-    kind = np.uint16 if cells.dtype == bool and pool < 2**16 else float
-    bands = [cells[:whole].reshape(-1, pool, cells.shape[1]).sum(axis=1, dtype=kind)]
-    bands += [cells[whole:].sum(axis=0, keepdims=True, dtype=kind)] * (whole < len(cells))
-    return np.add.reduceat(np.vstack(bands).astype(float), range(0, cells.shape[1], pool), axis=1)
+class _Window(NamedTuple):
+    """The part of a grid on screen, and the cells along a pixel's side."""
+
+    problem: Problem
+    page: int
+    top: int
+    left: int
+    rows: int
+    columns: int
+    pool: int
+
+    def sums(self, per_state: NDArray[Any]) -> Floats:
+        """Over each pixel's cells. Sampling would be quicker, and would miss thin walls."""
+        sheet, pool = self.problem.layout[self.page], self.pool
+        cells = per_state.reshape(sheet.shape) if self.problem.pages is None else per_state[sheet]
+        cells = cells[self.top : self.top + self.rows, self.left : self.left + self.columns]
+        whole = self.rows // pool * pool
+        kind = np.uint16 if cells.dtype == bool and pool < 2**16 else float
+        bands = [cells[:whole].reshape(-1, pool, self.columns).sum(axis=1, dtype=kind)]
+        bands += [cells[whole:].sum(axis=0, keepdims=True, dtype=kind)] * (whole < self.rows)
+        return np.add.reduceat(np.vstack(bands).astype(float), range(0, self.columns, pool), axis=1)
+
+
+class _Same:
+    """Lets an array that never changes be the key of a cache."""
+
+    def __init__(self, array: Floats) -> None:
+        self.array = array
+
+    def __hash__(self) -> int:
+        return id(self.array)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.array is self.array
+
+
+@lru_cache(maxsize=2)
+def _means(window: _Window, numbers: _Same) -> Floats:
+    known = numbers.array == numbers.array
+    count = window.sums(known)
+    return window.sums(np.where(known, numbers.array, 0)) / np.where(count, count, np.nan)
+
+
+@lru_cache(maxsize=2)
+def _terrain(window: _Window) -> tuple[Mask, Mask, Mask]:
+    """The pixels that are mostly wall, those mostly forbidden, and those with any goal."""
+    kinds = window.problem.kinds
+    most = 0.6 * window.sums(np.ones(len(kinds), bool))
+    walls, forbidden, goals = (window.sums(kinds == kind) for kind in (Kind.WALL, Kind.FORBIDDEN, Kind.GOAL))
+    return walls >= most, forbidden >= most, goals > 0
 
 
 def _line(palette: Palette, two_sided: bool, pairs: list[int]) -> Line:

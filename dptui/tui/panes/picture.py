@@ -5,7 +5,6 @@ from collections.abc import Callable
 from rich.segment import Segment
 from textual.geometry import Region
 
-from dptui.numerals import Digits
 from dptui.tui.page import Line, Page
 from dptui.tui.panes.cells import draw_cells, swatch
 from dptui.tui.panes.curve import draw_curve
@@ -68,7 +67,7 @@ def _legend(page: Page, scene: Scene, zoom: int) -> list[Line]:
 
 def _colour_key(page: Page, scene: Scene, zoom: int) -> list[Line]:
     shade = shading(page.palette, scene, zoom)
-    low, high = shade.names or map(Digits(scene.values, scene.look.decimals), (shade.low, shade.high))
+    low, high = shade.names or map(scene.digits, (shade.low, shade.high))
     swatches = (
         [Segment(" ", style) for style in shade.ramp[1::4]]
         if page.palette.has_colour

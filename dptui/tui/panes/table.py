@@ -26,8 +26,7 @@ def draw_table(page: Page, region: Region, scene: Scene, select: Callable[[int],
     )
     shows_q = scene.view == "q values"
     bar_width *= not shows_q
-    known = scene.values[np.isfinite(scene.values)]
-    low, high = known.min(initial=0), known.max(initial=0)
+    low, high = min(0, scene.digits.lowest), max(0, scene.digits.highest)
 
     heading = f"  {'state':<{name_width}} {'change' if scene.view == 'change' else 'value':>{value_width}}  "
     more = f"  {top + 1:,}–{top + count:,} of {problem.size:,}" * (count < problem.size)
@@ -41,7 +40,7 @@ def draw_table(page: Page, region: Region, scene: Scene, select: Callable[[int],
             tail = "  ".join(f"{problem.actions[each.action]} {scene.digits(each.q)}" for each in sums)
         else:
             tail = "" if actions is None else span_of(problem.actions_in(actions, state))
-        share = np.nan_to_num((scene.values[state] - low) / ((high - low) or 1)) * (state not in scene.hidden)
+        share = np.nan_to_num((scene.values[state] - low) / ((high - low) or 1))
         lead = "▸" if state == look.selected else "•" if state in scene.reads else " "
         sign = "≠" if differs else "*" if changed else " "
         rest = max(0, region.width - len(heading) - bar_width - 1)
