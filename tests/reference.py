@@ -175,16 +175,15 @@ def best_actions(problem, values, gamma, tolerance):
 def steps_from_an_end(problem, allowed, done=()):
     """The fewest steps in which each state can end, or reach one of `done`; left out if it cannot."""
     distance = dict.fromkeys([None, *done, *(s for s, actions in enumerate(problem) if not actions)], 0)
-    for steps in count(1):
+    for steps in range(1, len(problem) + 1):
         found = [
             state
             for state, actions in enumerate(allowed)
             if state not in distance
             and any(to in distance for action in actions for _, to, _ in problem[state][action])
         ]
-        if not found:
-            return distance
         distance |= dict.fromkeys(found, steps)
+    return distance
 
 
 def choose(problem, best, gamma, rule, current=None, script=None):

@@ -78,6 +78,7 @@ def test_the_paths_for_large_problems_match_the_reference(algorithm, monkeypatch
     monkeypatch.setattr(backup, "BLOCK_PAIRS", 7)
     monkeypatch.setattr(backup, "SHARED_BLOCKS", 2)
     monkeypatch.setattr(reach, "SMALL_GRAPH", 0)
+    monkeypatch.setattr(dynamics, "WIDE_BLOCK", 0)
     rng = Random(algorithm)
     for gamma, order in product((0.7, 1, 1), ORDERS):
         assert_runs_alike(rng, order, gamma, algorithm=algorithm)
@@ -163,7 +164,7 @@ def test_the_worked_backup_reproduces_each_value(algorithm, order):
                 continue
             worked = [backup_of(plan, before, after, state) for state in range(plan.model.size)]
             assert_allclose([each.result for each in worked], after.values, atol=1e-12)
-            for each, action in ((each, action) for each in worked for action in each.actions):
+            for each, action in ((one, action) for one in worked for action in one.actions):
                 outcomes = each.outcomes(action.action)
                 total = sum(o.probability * (o.reward + 0.9 * o.value) for o in outcomes)
                 assert abs(total - action.q) < 1e-12

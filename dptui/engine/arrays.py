@@ -22,13 +22,13 @@ ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
 
 
 def frozen(array: ArrayT) -> ArrayT:
-    array.setflags(False)  # write
+    array.setflags(write=False)
     return array
 
 
 def largest(numbers: Floats) -> float:
     """The greatest magnitude, ignoring the NaN of walls."""
-    return float(np.fmax.reduce(np.abs(numbers), axis=None, initial=0.0))
+    return float(max(np.fmax.reduce(numbers, None, initial=0.0), -np.fmin.reduce(numbers, None, initial=0.0)))
 
 
 def ranges(starts: Ints, stops: Ints) -> Ints:

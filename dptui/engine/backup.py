@@ -105,7 +105,7 @@ class Synchronous:
         for block in self._blocks:
             block_q = block.q(discounted)
             q[: len(block_q), block.states], q[len(block_q) :, block.states] = block_q, -np.inf
-        q[0, ~self._model.acting] = -np.inf
+        np.putmask(q[0], ~self._model.acting, -np.inf)
         return q
 
 

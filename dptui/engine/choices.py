@@ -12,7 +12,7 @@ from dptui.engine.plan import Plan
 from dptui.engine.step import Step
 from dptui.engine.ties import Ties
 
-QUICK_WORK = 150_000_000  # action values computed, about half a second
+QUICK_WORK = 100_000_000  # action values computed, about a third of a second
 QUICK_SOLVE = 30_000  # states
 QUICK_ELIMINATION = 2e9
 
@@ -57,7 +57,7 @@ def choices(plan: Plan, step: Step) -> Choices:
 def _refine(plan: Plan, step: Step) -> tuple[Floats, Ties] | None:
     """The run's values at machine precision, and ties to match. None if that is not quick."""
     fixed = step.policy if plan.settings.algorithm == "evaluation" else None
-    if plan.model.quirks or plan.model.available.size * 64 > QUICK_WORK:
+    if plan.model.quirks or plan.model.available.size * 32 > QUICK_WORK:
         return None
     sweep = plan.synchronous if fixed is None else Synchronous(plan.model.following(fixed))
     ties, values = replace(plan.ties, rule="keep", tolerance=0.0), step.values

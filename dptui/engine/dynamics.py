@@ -13,9 +13,10 @@ from dptui.engine.terms import END, Terms
 
 # Maps W (one number per state, then a 0 for END) to a new [action, state] table of Σ p·W(s′).
 Expectation = Callable[[Floats], Floats]
+Lotteries = Sequence[Sequence[tuple[int, float, int]]]  # per action: (move, probability, tag)
 
 SPARSE_MATRIX_TERMS = 20_000  # below this many terms, SciPy costs more to import than it saves
-WIDE_BLOCK = 2_000  # states; from here, BLAS mixes one action at a time faster than all at once
+WIDE_BLOCK = 2_000  # states; from here, arithmetic costs more than the calls that ask for it
 
 
 class Dynamics(Protocol):
@@ -37,13 +38,17 @@ class Dynamics(Protocol):
 
 def _gather(next_states: Ints, size: int) -> Expectation:
     index = next_states.astype(np.intp, order="C")
-    index[index == END] = size
-    return lambda table: table.take(index, None, None, "wrap")  # "wrap" is the quickest bounds check
+    # "wrap" is the quickest bounds check, but only while no index needs wrapping.
+    np.putmask(index, index == END, size)
+    return lambda table: table.take(index, None, None, "wrap")
 
 
 def averaged(expect: Expectation, weights: Floats) -> Expectation:
     """One row: each state's own weighted sum of the rows of `expect`."""
     weights, ones = np.ascontiguousarray(weights), np.ones((1, len(weights)))
+
+    if weights.shape[1] >= WIDE_BLOCK:
+        return lambda table: np.einsum("ms,ms->s", expect(table), weights)[None]
 
     def average(table: Floats) -> Floats:
         rows = expect(table)
@@ -59,7 +64,7 @@ class Moves:
 
     next: Ints  # [move, state]
     reward: Floats  # [move, state]
-    lotteries: Sequence[Sequence[tuple[int, float, int]]]  # per action: (move, probability, tag)
+    lotteries: Lotteries
 
     @cached_property
     def mix(self) -> Floats:
@@ -108,7 +113,10 @@ class Moves:
             reached = gather(table)
             mixed = np.empty((actions, reached.shape[1]))
             for chances, span, row in zip(mix, spans, mixed, strict=True):
-                np.dot(chances[span], reached[span], row)
+                if span.stop - span.start > 1:
+                    np.dot(chances[span], reached[span], row)
+                else:  # BLAS would start threads for this, and they crawl on a busy machine
+                    np.multiply(chances[span.start], reached[span.start], row)
             return mixed
 
         return expect

@@ -28,15 +28,16 @@ class Watch:
         self._idle_rounds = 0
 
     def ending(self, step: Step) -> Ending | None:
-        if step.residual == inf and step.kind == "sweep":
-            return Ending("diverges", "overflow")
         if step.met_theta and (step.stable or not self._improves):
             return conclusion(self._plan, step)
-        if step.kind in ("start", "improvement") and (diverges := _divergence(self._plan, step)):
-            return diverges
-        if step.kind == "improvement" and self._policies_repeat(step):
-            return Ending("cycles", "policies-repeat")
-        if step.kind == "sweep" and self._may_oscillate and self._values_repeat(step):
+        if step.kind != "sweep":
+            if step.kind != "solve" and (diverges := _divergence(self._plan, step)):
+                return diverges
+            if step.kind == "improvement" and self._policies_repeat(step):
+                return Ending("cycles", "policies-repeat")
+        elif step.residual == inf:
+            return Ending("diverges", "overflow")
+        elif self._may_oscillate and self._values_repeat(step):
             swinging = np.abs(self._plan.sweep(step.policy)(step.values, 1)[0] - step.values) > 0
             return Ending("cycles", "values-repeat", loop=tuple(np.flatnonzero(swinging).tolist()))
         if step.sweep >= self._plan.settings.max_sweeps and not step.evaluated:
@@ -48,11 +49,10 @@ class Watch:
         landmark = self._landmark
         if step.policy_sweeps & (step.policy_sweeps - 1) == 0:
             self._landmark = step
-        if step.evaluated or step.policy_sweeps == 1 or self._plan.truncation:
-            return False
         tolerance = 1e-10 * step.residual
         return (
             abs(step.residual - landmark.residual) <= tolerance
+            and not (step.evaluated or step.policy_sweeps == 1 or self._plan.truncation)
             and largest_change(step.values, landmark.values) <= tolerance
         )
 
@@ -61,10 +61,10 @@ class Watch:
         last, self._last_round = self._last_round, step
         if step.improvements < len(self._plan.script):
             return False
-        moved = (np.abs(step.values - last.values) > NOISE * np.abs(step.values)).any()
-        self._idle_rounds = 0 if moved or step.stable else self._idle_rounds + 1
         if not step.met_theta and self._plan.settings.warm_start and self._plan.model.gamma < 1:
             return False
+        moved = (np.abs(step.values - last.values) > NOISE * np.abs(step.values)).any()
+        self._idle_rounds = 0 if moved or step.stable else self._idle_rounds + 1
         digest = blake2b(np.packbits(step.policy).tobytes() + step.values.tobytes()).digest()
         repeated = digest in self._rounds_seen
         self._rounds_seen.add(digest)

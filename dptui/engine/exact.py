@@ -21,16 +21,20 @@ def solve(chain: Model, largest_work: float = LARGEST_WORK) -> Floats | None:
     unknown = np.isfinite(steps_to(pay != 0, terms)[:END])
     if chain.gamma == 1 and np.isinf(steps_to(~unknown | ~chain.acting, terms, or_end=True)).any():
         return None
-    terms = terms[unknown[terms.state] & unknown[terms.next] & (terms.next != END)]
-    number, count = np.cumsum(unknown) - 1, int(unknown.sum())
-    row, column, weight = number[terms.state], number[terms.next], chain.gamma * terms.probability
+    number, count = np.append(np.where(unknown, np.cumsum(unknown) - 1, END), END), int(unknown.sum())
+    row, column = number.take(terms.state), number.take(terms.next)
+    kept = (row != END) & (column != END)
+    row, column, weight = row[kept], column[kept], chain.gamma * terms.probability[kept]
+    del terms
     values = np.where(chain.acting, 0, chain.held)
-    if count > DENSE_STATES and len(terms) > count and _work(row, column, count) > largest_work:
+    work = _work(row, column, count) if DENSE_STATES < count < len(row) else 0
+    if work > largest_work:
         return None
-    if count <= DENSE_STATES or (len(terms) > count**2 // 8):
-        matrix = np.bincount(row * count + column, weight, count * count).reshape(count, count)
+    if count <= DENSE_STATES or work > count**3 / 50:
+        system = np.bincount(row * count + column, -weight, count * count).astype(float, copy=False)
+        system[:: count + 1] += 1
         try:
-            values[unknown] = np.linalg.solve(np.eye(count) - matrix, pay[unknown])
+            values[unknown] = np.linalg.solve(system.reshape(count, count), pay[unknown])
         except np.linalg.LinAlgError:  # an end so unlikely that float64 cannot see it
             return None
         return values
@@ -47,6 +51,7 @@ def solve(chain: Model, largest_work: float = LARGEST_WORK) -> Floats | None:
 
 def _work(row: Ints, column: Ints, count: int) -> float:
     """Elimination costs the square of the distance between linked states. A hub, such as a restart, is free."""
-    arrivals = np.bincount(column)
-    ordinary = arrivals[column] <= 20 * len(column) / count
+    usual = np.bincount(column) <= 20 * len(column) / count
+    row, column = (states[:: len(states) // 100_000 | 1] for states in (row, column))
+    ordinary = usual[column]
     return count * float(np.quantile(np.abs(row - column)[ordinary], 0.9)) ** 2 if ordinary.any() else 0.0

@@ -15,12 +15,14 @@ def steps_to(goal: Mask, terms: Terms, or_end: bool = False) -> Floats:
     """The fewest steps from each state to a `goal` state, or inf. The last entry is END's."""
     reached = np.append(goal, or_end)
     distance = np.where(reached, 0, np.inf)
-    arriving = ~reached[terms.state] & reached[terms.next]
-    if not arriving.any():
+    away = ~reached.take(terms.state) & (terms.next != terms.state)
+    state, next_states = terms.state[away], terms.next[away]
+    # Taking the first step here often leaves little or nothing to search.
+    distance[state[reached.take(next_states)]] = 1
+    away, near = np.isinf(distance).take(state), np.flatnonzero(distance == 1)
+    if not len(near):
         return distance
-    distance[terms.state[arriving]] = 1
-    away = np.isinf(distance)[terms.state] & (terms.next != terms.state)
-    state, next_states, near = terms.state[away], terms.next[away], np.flatnonzero(distance == 1)
+    state, next_states = state[away], next_states[away]
     if len(state) > SMALL_GRAPH:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra

@@ -23,9 +23,12 @@ class Terms:
         return len(self.state)
 
     def __getitem__(self, chosen: Ints | Mask | slice) -> "Terms":
-        if not isinstance(chosen, slice) and chosen.dtype == bool and chosen.all():
+        if isinstance(chosen, slice):
+            return Terms(*(column[chosen] for column in vars(self).values()))
+        if chosen.dtype == bool and chosen.all():
             return self
-        return Terms(*(column[chosen] for column in vars(self).values()))
+        rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Terms(*(column.take(rows) for column in vars(self).values()))
 
     @staticmethod
     def of(state: Ints, action: Ints, next: Ints, probability: Floats, reward: Floats) -> "Terms":

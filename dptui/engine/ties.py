@@ -45,7 +45,7 @@ class Ties:
 
     def best(self, q: Floats) -> Mask:
         top = q.max(axis=0)
-        top[top == -np.inf] = 0
+        np.putmask(top, top == -np.inf, 0)
         return np.asarray(q >= top - np.maximum(self.tolerance, self.noise * np.abs(top)))
 
     def choose(self, best: Mask, current: Mask | None = None, improvements: int | None = None) -> Mask:

@@ -25,7 +25,9 @@ def waves(model: Model, rank: Ints) -> list[Ints]:
     found = []
     while len(wave):
         found.append(wave)
-        released, counts = np.unique(later[ranges(starts[wave], starts[wave + 1])], return_counts=True)
-        waiting[released] -= counts
-        wave = released[waiting[released] == 0]
+        links = slice(*starts[wave[0] :][:2]) if len(wave) == 1 else ranges(starts[wave], starts[wave + 1])
+        released = later[links]
+        np.subtract.at(waiting, released, 1)
+        wave = np.sort(released[waiting[released] == 0])
+        wave = np.append(wave[:1], wave[1:][wave[1:] != wave[:-1]])
     return found

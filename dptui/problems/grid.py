@@ -1,6 +1,7 @@
 """Grid worlds: `[grid]`, with the symbols of `[cells]`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from dptui.engine.arrays import Floats, Ints, Mask
-from dptui.engine.dynamics import Moves
+from dptui.engine.dynamics import Lotteries, Moves
 from dptui.engine.model import Model
 from dptui.engine.terms import END
 from dptui.errors import InputError, at, quoted
@@ -45,6 +46,17 @@ class Slip(Struct, frozen=True, forbid_unknown_fields=True):
         return [outcome for outcome in outcomes if outcome[1]]
 
 
+NO_SLIP = Slip()
+
+
+@lru_cache(maxsize=256)
+def _lotteries(slip: Slip, actions: tuple[str, ...]) -> tuple[tuple[str, ...], Lotteries]:
+    """The certain moves, starting with the actions themselves, and each action's lottery over them."""
+    lotteries = [slip.lottery(action) for action in actions]
+    moves = tuple(dict.fromkeys([*actions, *(move for lottery in lotteries for move, _, _ in lottery)]))
+    return moves, [[(moves.index(move), chance, tag) for move, chance, tag in each] for each in lotteries]
+
+
 class Grid(Struct, frozen=True, forbid_unknown_fields=True):
     map: Annotated[
         str, Meta(description="The picture: one character a cell. . is plain, S a start, # a wall.")
@@ -65,7 +77,7 @@ class Grid(Struct, frozen=True, forbid_unknown_fields=True):
     edge_reward: (
         Annotated[float, Meta(description="The pay for a move off the grid. Unset: as for staying.")] | None
     ) = None
-    slip: Slip = Slip()
+    slip: Slip = NO_SLIP
     wind: Annotated[
         tuple[Annotated[int, Meta(ge=-(10**6), le=10**6)], ...],
         Meta(description="For each column, the rows pushed upward on leaving it."),
@@ -75,24 +87,16 @@ class Grid(Struct, frozen=True, forbid_unknown_fields=True):
         if len(set(self.actions)) < len(self.actions):
             raise InputError("grid.actions: an action is listed twice. List each one once.")
         board = _Board(self, context)
-        actions = [*self.actions, *(["exit"] if board.exits.any() else [])]
-        lotteries = [self.slip.lottery(action) for action in actions]
-        moves = list(dict.fromkeys([*actions, *(move for lottery in lotteries for move, _, _ in lottery)]))
-
-        next_states = np.empty((len(moves), board.size), np.int32)
-        rewards, available = np.empty(next_states.shape), np.empty(next_states.shape, bool)
-        for row, move in enumerate(moves):
-            next_states[row], rewards[row], available[row] = board.move(move)
+        actions = (*self.actions, *["exit"] * bool(board.exits.any()))
+        moves, lotteries = _lotteries(self.slip, actions)
+        next_states, rewards, available = board.outcomes(moves)
         available = available[: len(actions)]
         board.require_an_action(available)
-        numbered = [
-            [(moves.index(move), chance, tag) for move, chance, tag in lottery] for lottery in lotteries
-        ]
         held = np.where(board.walls, np.nan, 0)
         ending = np.flatnonzero(board.ending)
         return Problem(
-            Model(Moves(next_states, rewards, numbered), available, held),
-            tuple(actions),
+            Model(Moves(next_states, rewards, lotteries), available, held),
+            actions,
             board.map.shape,
             "grid",
             board.kinds,
@@ -113,14 +117,10 @@ class _Board:
         with at("grid.map"):
             self.map = read_map(grid.map, defined)
         self._cells = cells = {symbol: defined[symbol] for symbol in self.map.symbols}
-        self.size = len(self.map.index)
-        self._here = np.arange(self.size, dtype=np.int32)
-        self._row, self._column = np.divmod(self._here, self.map.shape[1])
         if grid.wind and len(grid.wind) != self.map.shape[1]:
             raise InputError(
                 f"grid.wind: has {len(grid.wind)} numbers for {self.map.shape[1]} columns. Give one for each."
             )
-        self._wind = np.array(grid.wind, np.int32)[self._column] if grid.wind else 0
 
         self.kinds = self._spread((Kind[kind_of(*entry).upper()] for entry in cells.items()), np.int8)
         self.walls = self.kinds == Kind.WALL
@@ -132,74 +132,86 @@ class _Board:
         self._moving = ~self.walls & ~ends
         self._blocks = self.walls | self._spread(cell.bounce for cell in cells.values())
         self._has_reward = self._spread(cell.reward is not None for cell in cells.values())
-        own = self._spread((cell.reward or 0 for cell in cells.values()), float)
-        self.reward = np.where(self._has_reward, own, grid.step_reward)
+        pay = (grid.step_reward if cell.reward is None else cell.reward for cell in cells.values())
+        self.reward = self._spread(pay, float)
         self._entry_reward = np.where(self.exits, grid.step_reward, self.reward)
         self._send, self._jump = self._links("send_to"), self._links("jump_to")
 
     def _spread(self, by_symbol: Iterable[object], dtype: type = bool) -> NDArray[Any]:
-        return np.array(list(by_symbol), dtype)[self.map.index]
+        return np.array(list(by_symbol), dtype).take(self.map.index)
 
     def _links(self, key: str) -> Ints | None:
         """Per state, where `key` leads; END where it is not set."""
+        named = {symbol: getattr(cell, key) for symbol, cell in self._cells.items()}
+        if all(target is None for target in named.values()):
+            return None
         targets = []
-        for symbol, cell in self._cells.items():
+        for symbol, target in named.items():
             with at(f"cells.{symbol}.{key}"):
-                target = getattr(cell, key)
                 targets.append(END if target is None else self.map.only(target))
                 if target is not None and self.walls[targets[-1]]:
                     raise InputError(
                         f"{quoted(target)} is a wall, where nothing can land. Name another symbol."
                     )
-        return self._spread(targets, np.int32) if max(targets) != END else None
+        return self._spread(targets, np.int32)
 
-    def move(self, move: str) -> tuple[Ints, Floats, Mask]:
-        """Where one certain move leads from each state, what it pays, and whether it is on offer."""
-        if move == "exit":
-            return np.full(self.size, END), np.where(self.exits, self.reward, 0), self.exits
-        grid = self._grid
-        aim, off_grid = self._aim(*OFFSETS[move])
-        bumps = self._blocks[aim] & (aim != self._here)
-        landing = np.where(bumps, self._here, aim)
-        pay = self._entry_reward[landing] if grid.reward_on == "enter" else self.reward
-        pay = np.where(bumps & self._has_reward[aim], self.reward[aim], pay)
+    def outcomes(self, moves: Sequence[str]) -> tuple[Ints, Floats, Mask]:
+        """As [move, state]: where a certain move leads, what it pays, and whether it is on offer."""
+        grid, here = self._grid, np.arange(len(self.walls), dtype=np.int32)
+        aim, off_grid = self._aims([OFFSETS["stay" if move == "exit" else move] for move in moves])
+        bumps = self._blocks.take(aim) & (aim != here)
+        landing = np.where(bumps, here, aim)
+        pay = (
+            self._entry_reward.take(landing)
+            if grid.reward_on == "enter"
+            else np.tile(self.reward, (len(moves), 1))
+        )
+        if (self._blocks & self._has_reward).any():
+            bumps &= self._has_reward.take(aim)
+            pay[bumps] = self.reward[aim[bumps]]
         if grid.edge_reward is not None:
             pay[off_grid] = grid.edge_reward
         if self._send is not None:
-            landing = np.where(self._send[landing] == END, landing, self._send[landing])
+            landing = np.where(self._send == END, here, self._send).take(landing)
         if self._context.drop_edge_moves:
             landing[off_grid], pay[off_grid] = END, 0
         if self._jump is not None:
             jump_reward = self._spread((cell.jump_reward for cell in self._cells.values()), float)
             jumps = self._jump != END
-            landing, pay = np.where(jumps, self._jump, landing), np.where(jumps, jump_reward, pay)
-        offered = self._moving & ~off_grid if grid.edge == "unavailable" else self._moving
+            landing[:, jumps], pay[:, jumps] = self._jump[jumps], jump_reward[jumps]
+        offered = self._moving & ~(off_grid & (grid.edge == "unavailable"))
+        np.copyto(landing, END, where=~self._moving)
         # A reward that nothing can earn must not set the scale of theta.
-        earned = offered if grid.slip == Slip() else self._moving
-        return np.where(self._moving, landing, END), np.where(earned, pay, 0), offered
+        np.copyto(pay, 0, where=~(offered if grid.slip == NO_SLIP else self._moving))
+        if "exit" in moves:
+            row = moves.index("exit")
+            landing[row], pay[row], offered[row] = END, np.where(self.exits, self.reward, 0), self.exits
+        return landing, pay, offered
 
-    def _aim(self, down: int, right: int) -> tuple[Ints, Mask]:
-        """The cell that a move and the wind head for, and whether the move hits the edge."""
-        rows, columns = self.map.shape
-        row, column = self._row + down - self._wind, self._column + right
-        if self._grid.edge == "wrap":
+    def _aims(self, offsets: Sequence[tuple[int, int]]) -> tuple[Ints, Mask]:
+        """The cell that each move and the wind head for, and whether the move hits the edge."""
+        (rows, columns), grid = self.map.shape, self._grid
+        down, right = np.array(offsets, np.int32).T[..., None, None]
+        stepped = np.arange(rows, dtype=np.int32)[:, None] + down
+        row = stepped - np.array(grid.wind, np.int32) if grid.wind else stepped
+        column = np.arange(columns, dtype=np.int32) + right
+        if grid.edge == "wrap":
             row, column = row % rows, column % columns
         elif self._context.wrap_negative_index:
             row, column = np.where(row < 0, row % rows, row), np.where(column < 0, column % columns, column)
-        kept_row, kept_column = (
-            np.minimum(np.maximum(row, 0), rows - 1),
-            np.minimum(np.maximum(column, 0), columns - 1),
+        kept_row = np.minimum(np.maximum(row, 0), rows - 1)
+        kept_column = np.minimum(np.maximum(column, 0), columns - 1)
+        off_grid = (kept_column != column) | ((kept_row != row) & (stepped % rows != stepped))
+        return (kept_row * columns + kept_column).reshape(len(offsets), -1), off_grid.reshape(
+            len(offsets), -1
         )
-        steps_off = (self._row + down < 0) | (self._row + down >= rows)
-        return kept_row * columns + kept_column, (kept_column != column) | (steps_off & (kept_row != row))
 
     def require_an_action(self, available: Mask) -> None:
-        stuck = self._moving & ~available.any(axis=0)
-        if stuck.any():
-            state = stuck.argmax()
+        if self._grid.edge == "unavailable" and (stuck := self._moving & ~available.any(axis=0)).any():
+            row, column = divmod(int(stuck.argmax()), self.map.shape[1])
             raise InputError(
-                f"grid.edge: the cell in row {self._row[state] + 1}, column {self._column[state] + 1} has no "
-                'action, as every move leaves the grid. Add "stay" to grid.actions, or set edge = "stay".'
+                f"grid.edge: the cell in row {row + 1}, column {column + 1} has no action, as every move "
+                'leaves the grid. Add "stay" to grid.actions, or set edge = "stay".'
             )
 
     def legend(self) -> Iterable[tuple[Kind | None, str]]:
@@ -219,7 +231,7 @@ class _Board:
             yield None, f"step {grid.step_reward:+.6g}"
         if grid.edge_reward is not None and grid.edge != "wrap":
             yield None, f"edge {grid.edge_reward:+.6g}"
-        if grid.slip != Slip():
+        if grid.slip != NO_SLIP:
             yield None, f"slip {grid.slip.left + grid.slip.right + grid.slip.back + grid.slip.stay:.0%}"
         if any(grid.wind):
             yield None, "wind " + " ".join(map(str, grid.wind[:20]))

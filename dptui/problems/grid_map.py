@@ -85,7 +85,9 @@ def _read_map(text: str, defined: frozenset[str]) -> GridMap:
             )
     symbols = tuple(dict.fromkeys(meant))
     position = {symbol: index for index, symbol in enumerate(symbols)}
-    index = np.array([position[symbol] for symbol in meant])[np.searchsorted(used, codes)]
+    by_code = np.zeros(used[-1] + 1, np.intp)
+    by_code[used] = [position[symbol] for symbol in meant]
+    index = by_code[codes]
     return GridMap((len(rows), width), symbols, frozen(index))
 
 
