@@ -31,6 +31,10 @@ USUAL_ORDERS = (
 )
 
 
+# Its model keeps only each day's mean reward, so mistakes in single outcomes would not come out as coded.
+_NOT_IN_CAR_RENTAL = ("overwritten-outcomes", "last-outcome-only", "unweighted-reward", "own-value")
+
+
 class Rank(IntEnum):
     """Among explanations with equally many causes, the lower comes first."""
 
@@ -187,6 +191,8 @@ def _mistakes(scenario: Scenario) -> Iterator[Cause]:
     for name, mistake in MISTAKES.items():
         if name in solver.mistakes or not mistake.can_happen(scenario.kind, problem, solver):
             continue
+        if scenario.kind == "car_rental" and name in _NOT_IN_CAR_RENTAL:
+            continue
         tunings = list(mistake.tunings(problem))
         if name == "last-action-only" and grid:
             for last in grid.actions[:-1]:
@@ -260,6 +266,10 @@ def _slips(slip: Slip) -> Iterator[Cause]:
             (dict.fromkeys(("left", "right", "back"), total / 3), "slips backward as well as sideways"),
             (dict.fromkeys(("left", "right", "back"), total / 4), "slips in any of the four directions"),
             ({"stay": total}, "stays in place when it slips"),
+            *(
+                ({side: total / 2, "back": total / 2}, f"slips {side} or backward")
+                for side in ("left", "right")
+            ),
         ]
     if slip.left != slip.right:
         swapped = {"left": slip.right, "right": slip.left, "back": slip.back, "stay": slip.stay}

@@ -119,6 +119,14 @@ def _notes(finding: Finding) -> list[str]:
     evidence = match.evidence
     if looping := _looping(finding):
         notes.append(f"This policy never ends the episode from {listing(map(problem.mention, looping), 5)}.")
+    if finding.trial.causes and not match.finished and len(match.sweeps) == 1 and match.step.sweep:
+        change = short(match.step.residual, 2)
+        notes.append(f"That is before the end of the run: its last sweep changed a value by {change}.")
+    if "grid.map" in finding.trial.changes and evidence.tables:
+        idle = evidence.tables[-1].numbers.reshape(problem.shape) == 0
+        for line, name in ((idle[-1], "row"), (idle[:, -1], "column")):
+            if line.all() and match.finished:
+                notes.append(f"The whole last {name} is 0, so check too that your loops reach it.")
     if match.truncated:
         notes.append("Your numbers are cut off after their last digit, not rounded.")
     if len(match.sweeps) > 1:
@@ -139,6 +147,8 @@ def with_details(plain: Explanation, finding: Finding, scenario: Scenario, effor
         parts = parting(scenario.changed(plain.set), scenario.changed(changes), changes, step.number, effort)
     rules = "" if finding.match.finished else stopping_rules(finding.scenario, step.sweep, effort)
     is_a_result = rules and len(finding.match.sweeps) < 2 and (step.sweep > 3 or "abs" in rules)
+    if "abs" in rules and is_a_result:
+        rules += " If this was meant to be the result, track max(delta, abs(new - old)) over all states."
     return replace(plain, parting=parts, notes=(*plain.notes, *([rules] if is_a_result else [])))
 
 
@@ -155,7 +165,12 @@ def separating(first: Finding, rival: Finding, effort: Effort) -> str:
             theirs.sweep, here, *values
         )
     tables = [found.scenario.plan.q(found.match.step.values) for found in (rival, first)]
-    if tables[0].shape == tables[1].shape and (differs := ~np.isclose(*tables, rtol=1e-6)).any():
+    if (
+        tables[0].shape == tables[1].shape
+        and (
+            differs := np.isfinite(tables[0] - tables[1]) & ~np.isclose(tables[0], tables[1], rtol=1e-6)
+        ).any()
+    ):
         state, action = np.argwhere(differs.T)[0].tolist()
         values = (short(table[action, state]) for table in tables)
         pair = f"{problem.actions[action]} at {problem.mention(state)}"

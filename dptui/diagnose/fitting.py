@@ -54,10 +54,11 @@ def roundings(one: Fit) -> Iterator[tuple[Cause, ...]]:
     """The fitted numbers as people would have typed them, the shortest first."""
     options = []
     for knob, value in zip(one.knobs, one.values.tolist(), strict=True):
-        if abs(value) < 1e-4 * knob.span:
-            typed = {0.0: 1}
-        else:
-            typed = {1 / 3: 1} if abs(value - 1 / 3) < 0.004 else {}
+        typed = {
+            plain: 1
+            for plain, within in ((0.0, 1e-4 * knob.span), (1 / 3, 0.004))
+            if abs(value - plain) < within
+        }
         for digits in range(1, 7 if len(one.knobs) == 1 else 4):
             typed.setdefault(float(f"{value:.{digits}g}"), digits)
         usable = [
@@ -75,7 +76,7 @@ def _variant(workshop: Workshop, one: Fit, values: Sequence[float]) -> Variant |
     def built(numbers: Sequence[float]) -> Variant | None:
         changes = dict(one.changes)
         for knob, number in zip(one.knobs, numbers, strict=True):
-            changes |= knob.cause(number).changes
+            changes |= {} if number == knob.value and knob.is_own else knob.cause(number).changes
         return workshop.variant(changes)
 
     anchored = [
@@ -87,7 +88,7 @@ def _variant(workshop: Workshop, one: Fit, values: Sequence[float]) -> Variant |
     for at, (knob, value) in enumerate(zip(one.knobs, values, strict=True)):
         if knob.anchors and (far := built([*anchored[:at], knob.anchors[1], *anchored[at + 1 :]])):
             towards.append((far.model, (value - knob.anchors[0]) / (knob.anchors[1] - knob.anchors[0])))
-    model = base and blended(base.model, towards)
+    model = blended(base.model, towards) if base else None
     if base is None or model is None:
         return built(values)
     return replace(base, model=model, start=np.where(base.model.acting, base.start, model.held))
@@ -111,9 +112,7 @@ def _errors(
             errors[:, :, heat.numbers] = path[:, shown] - table.numbers[shown, None]
         else:
             values = heat.filled(table.numbers)
-            change = (
-                heat.backed_up(values) - values if aim == "fixed-point" else next(heat.nearest_q([values]))
-            )
+            change = heat.backed_up(values) - values if aim == "fixed-point" else next(heat.gaps([values]))[0]
             errors[0][:, heat.numbers] = change[shown]
     workshop.effort.spend(errors.size * 0.025)
     return np.ascontiguousarray(errors.transpose(2, 0, 1))

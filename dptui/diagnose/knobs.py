@@ -23,6 +23,7 @@ class Knob:
     low: float = -inf
     high: float = inf
     anchors: tuple[float, float] | None = None  # the model is linear in it: two values that show how
+    is_own: bool = True  # setting it to `value` changes nothing
     other_start: float | None = None  # where to search from too, as its own value may have no effect
 
     def fitted(self, value: float, digits: int) -> Cause:
@@ -49,7 +50,7 @@ def _number(key: str, name: str, right: float, scale: float) -> Knob:
 
 
 def _reward(cause: Callable[[float], Cause], right: float, scale: float) -> Knob:
-    anchors = right + scale, right + 2 * scale
+    anchors = right, right + scale
     return Knob(cause, right, 100 * scale, anchors=anchors, other_start=0.0 if right < 0 else None)
 
 
@@ -67,10 +68,12 @@ def _grid(scenario: Scenario, scale: float) -> Iterator[Knob]:
             yield _number(f"{key}.jump_reward", f"the jump from {name}", cell.jump_reward, scale)
         elif symbol not in ".S" or cell.reward is not None:
             reward = grid.step_reward if cell.reward is None else cell.reward
-            yield _number(f"{key}.reward", f"the reward of {name}", reward, scale)
+            knob = _number(f"{key}.reward", f"the reward of {name}", reward, scale)
+            yield replace(knob, is_own=cell.reward is not None)
     if grid.edge != "wrap":
         edge = grid.step_reward if grid.edge_reward is None else grid.edge_reward
-        yield _number("grid.edge_reward", "the reward of a move off the grid", edge, scale)
+        knob = _number("grid.edge_reward", "the reward of a move off the grid", edge, scale)
+        yield replace(knob, is_own=grid.edge_reward is not None)
 
     def slipping(ways: tuple[str, ...], where: str) -> Knob:
         def cause(chance: float) -> Cause:
@@ -79,7 +82,7 @@ def _grid(scenario: Scenario, scale: float) -> Iterator[Knob]:
                 {"grid.slip": dict.fromkeys(ways, chance)}, "different-problem", does, slip_fix(grid.slip)
             )
 
-        return Knob(cause, getattr(grid.slip, ways[0]), 0.15, 0, 1 / len(ways), (0.125, 0.25))
+        return Knob(cause, getattr(grid.slip, ways[0]), 0.15, 0, 1 / len(ways), (0.125, 0.25), is_own=False)
 
     yield slipping(("left", "right"), "to each side")
     yield slipping(("left", "right", "back"), "in each of the other three directions")

@@ -12,7 +12,6 @@ from dptui.diagnose.replay import step_cost
 from dptui.engine.arrays import NOISE, Floats, Mask, largest
 from dptui.engine.run import resume
 from dptui.engine.step import Step
-from dptui.errors import listing
 from dptui.numerals import short
 from dptui.scenario.scenario import Scenario
 
@@ -93,10 +92,10 @@ def stopping_rules(scenario: Scenario, sweep: int, effort: Effort) -> str:
 
     def tests(at: int) -> list[str]:
         fitting = [(name, _THETAS[stops[rule] == at]) for rule, name in enumerate(_RULES)]
-        return [f"{name} is below {_theta_text(thetas)}" for name, thetas in fitting if len(thetas)][:2]
+        return [f"{name} is below {_theta_text(thetas)}" for name, thetas in fitting if len(thetas)][:1]
 
     if found := tests(sweep):
-        return f"Sweep {sweep} is the first where {listing(found, joint='or where')}."
+        return f"Sweep {sweep} is the first where {found[0]}."
     for test in tests(sweep + 1)[:1]:
         return f"Sweep {sweep + 1} is the first where {test}, so your code may return the table before it."
     return ""

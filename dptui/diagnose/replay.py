@@ -89,7 +89,8 @@ def replay(scenario: Scenario, readings: Sequence[Evidence], effort: Effort, nea
         for tracker in trackers:
             if match := tracker.see(moment, finished):
                 best = match if best is None or match.preference < best.preference else best
-        trackers = [tracker for tracker in trackers if tracker.has_hope(step, is_past, best)]
+        if best or step.evaluated or step.number % 8 == 0:
+            trackers = [tracker for tracker in trackers if tracker.has_hope(step, is_past, best)]
         if not trackers:
             break
         before = step
@@ -140,8 +141,8 @@ class _Tracker:
         self._probes = [
             (
                 state := int(np.nanargmax(np.abs(table.numbers))),
-                table.numbers[state],
-                table.unit[state] * 1.001,
+                table.numbers.item(state),
+                table.unit.item(state) * 1.001,
             )
             for table in evidence.tables
         ]
@@ -154,13 +155,23 @@ class _Tracker:
             return False
         if is_past and step.residual < self._finest * 1e-5:
             return False
-        if plan.settings.algorithm == "policy-iteration" or not self._probes:
+        if not self._probes:
             return True
+        if plan.settings.algorithm == "policy-iteration":
+            return not (step.evaluated and self._is_past(step))
         if self._match and not self._match.truncated and not self._fits:
             return False
         state, number, unit = self._probes[len(self._sweeps)]
         distance = abs(step.values[state] - number) - unit
         return bool(plan.model.quirks) or not distance * (1 - plan.model.gamma) > step.residual
+
+    def _is_past(self, step: Step) -> bool:
+        """Each policy's values are at least the last one's, so a run that is too high stays too high."""
+        plan, table = self._plan, self._evidence.tables[len(self._sweeps)]
+        if plan.truncation or not plan.settings.warm_start or plan.model.quirks:
+            return False
+        slack = table.unit + 4 * step.residual / max(1 - plan.model.gamma, 1e-3)
+        return bool((step.values > table.numbers + slack).any())
 
     def _prints(self, at: int, values: Floats) -> str | None:
         state, number, unit = self._probes[at]
@@ -171,6 +182,11 @@ class _Tracker:
     def see(self, moment: _Moment, finished: bool) -> Match | None:
         evidence, step = self._evidence, moment.step
         tables, policies = evidence.tables, evidence.policies
+        if len(tables) == 1 and len(policies) < 2:  # the usual case, made quick
+            state, number, unit = self._probes[0]
+            if abs(step.values.item(state) - number) > unit:
+                self._fits = False
+                return None
         while len(self._sweeps) < len(tables) - 1 and (how := self._prints(len(self._sweeps), step.values)):
             self._sweeps.append(step.sweep)
             self._truncated |= how == "truncated"

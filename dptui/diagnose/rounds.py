@@ -14,10 +14,11 @@ from dptui.diagnose.replay import namings_of
 from dptui.diagnose.screening import Screened, Targets
 from dptui.diagnose.trials import Findings, Trial, trials_of
 from dptui.engine.arrays import Floats, Mask
+from dptui.engine.settings import Algorithm
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.tables import policy_text
 
-PI = "policy-iteration"
+PI: Algorithm = "policy-iteration"
 LONGEST_SCRIPT = 30
 MOST_WRITTEN_STATES = 2500  # of a policy written into a setting
 _PATH = {"solver.tie_break", "grid.actions", "solver.policy"}  # these decide which policies are met
@@ -39,16 +40,22 @@ class Rounds:
     def search(self, level: int, screened: Sequence[Screened], targets: Targets) -> None:
         """`screened` is in order of how nearly the table is the value of some policy."""
         findings = self._findings
+        # With gamma near 1 any table is nearly the value of standing still, which says nothing.
+        screened = [
+            o for o in screened if o.trial.changes.get("gamma", 0) < 0.99 or o.misfit <= 0.01 * targets.size
+        ]
         near = [one for one in screened if one.gap <= 2 * targets.unit + 0.01 * targets.size]
+        midway = [one for one in screened if one.excess <= 2 * targets.unit + 1e-3 * targets.size]
         with self._effort.stage("policy iteration with each cause", 250_000, complete=False):
-            for one in screened if self._is_expected else near[:3]:
+            for one in [*near, *midway] if self._is_expected else near[:3]:
                 if one.trial.size == level and not (findings.settled(level) and one.gap > 2 * targets.unit):
                     findings.verify(one.trial.under(PI))
         # The simplest problem in which the table is about as nearly a policy's value as in any.
         good = [one for one in near if one.gap <= 2 * near[0].gap + 2 * targets.unit]
         model = min(good, key=lambda one: (one.trial.size, one.trial.rank, one.gap), default=None)
         base = model.trial.causes if model else ()
-        if not (model or self._is_expected or len(findings.readings[0].policies) > 1):
+        may_be_midway = level == 1 or not screened or any(not one.trial.causes for one in midway)
+        if not (model or (self._is_expected and may_be_midway) or len(findings.readings[0].policies) > 1):
             return
         size = level - sum(cause.size for cause in base)
         is_optimal = model is not None and model.misfit <= model.gap
@@ -60,7 +67,7 @@ class Rounds:
                 findings.verify(trial)
         if level > 1 and not findings.settled(level):
             with self._effort.stage("the printed policy", 400_000):
-                self.written_out(base, model and targets.tables[model.layout].numbers, is_optimal)
+                self.written_out(base, targets.tables[model.layout].numbers if model else None, is_optimal)
 
     def _pool(self, model: Screened | None, targets: Targets, is_optimal: bool) -> list[Cause]:
         if model is None:

@@ -44,6 +44,11 @@ class Targets:
                 hit[chosen] |= ~self.tables[layout].differs(values[:, chosen].T, printing).any(axis=1)
         return squares, hit
 
+    def passed(self, values: Floats, rising: Mask, falling: Mask) -> Mask:
+        """Once no value falls, none ever will; so a run that is too high in every layout stays too high."""
+        ahead = (values - self.numbers[:, :, None]) * (rising.astype(float) - falling)
+        return np.asarray((ahead > 2 * self.unit).any(axis=1).all(axis=0))
+
 
 def last_values(evidence: Evidence, problem: Problem, takes_max: bool) -> Table | None:
     """The last table printed, or the one that a Q table implies."""
@@ -65,6 +70,7 @@ class Screened(NamedTuple):
     layout: int
     misfit: float
     gap: float
+    excess: float
 
 
 @dataclass(eq=False)
@@ -77,13 +83,12 @@ class Scores:
     layout: Ints
     misfit: Floats  # the mean change that one more sweep would make to the printed table
     gap: Floats  # how far the printed table is from being the value of any policy
+    excess: Floats  # how far it is above its best q, which policy iteration's values never are
 
     @staticmethod
     def blank(count: int) -> "Scores":
-        distance, misfit, gap = np.full((3, count), np.inf)
-        return Scores(
-            np.zeros(count, bool), distance, np.zeros(count, int), np.zeros(count, int), misfit, gap
-        )
+        distance, *others = np.full((4, count), np.inf)
+        return Scores(np.zeros(count, bool), distance, np.zeros(count, int), np.zeros(count, int), *others)
 
 
 def screen(
@@ -114,11 +119,15 @@ def _race(heat: Heat, targets: Targets, scores: Scores, scale: float) -> None:
             place = numbers[nearer]
             scores.distance[place], scores.sweep[place] = distance[nearer], heat.sweeps
             scores.layout[place], scores.hit[place] = mean_squares[:, nearer].argmin(axis=0), hit[nearer]
-        change, gammas = np.abs(values - old).max(axis=0), heat.batch.gammas
-        running &= ~hit & (change > floor)
-        if heat.sweeps % 4 == 0:
-            in_reach = (distance - targets.unit) * (1 - gammas) <= 4 * change
-            running &= in_reach & (np.abs(values[shown]).max(axis=0) < ceiling)
+        running &= ~hit
+        if heat.sweeps % 3 == 0:
+            changes = values - old
+            rise, fall = changes.max(axis=0), -changes.min(axis=0)
+            change = np.maximum(rise, fall)
+            running &= (change > floor) & ((distance - targets.unit) * (1 - heat.batch.gammas) <= 4 * change)
+            running &= (np.abs(values[shown]).max(axis=0) < ceiling) & ~targets.passed(
+                values, fall <= 0, rise <= 0
+            )
         left = np.count_nonzero(running)
         if not left:
             return
@@ -138,6 +147,7 @@ def _measure(heat: Heat, targets: Targets, scores: Scores) -> Floats:
     changes = np.abs([heat.backed_up(table) - table for table in tables])
     scores.misfit[heat.numbers] = np.where(whole, changes.mean(axis=1), np.inf).min(axis=0)
     if heat.takes_max:
-        gaps = np.abs(list(heat.nearest_q(tables))).max(axis=1)
-        scores.gap[heat.numbers] = np.where(whole, gaps, np.inf).min(axis=0)
+        nearest, best = np.array(list(heat.gaps(tables))).swapaxes(0, 1)
+        scores.gap[heat.numbers] = np.where(whole, np.abs(nearest).max(axis=1), np.inf).min(axis=0)
+        scores.excess[heat.numbers] = np.where(whole, -best.min(axis=1), np.inf).min(axis=0)
     return np.asarray(np.where(whole, changes.max(axis=1), 0).min(axis=0))

@@ -37,6 +37,7 @@ class ValueSearch:
         self._seen: set[tuple[Algorithm, frozenset[Cause]]] = set()
 
     def run(self) -> None:
+        self._try("the scenario's own runs", 2_000_000, self._each([()]))
         for level, search in enumerate((self._one_cause, self._two_causes, self._three_causes), 1):
             if not (self.findings.partial and self.findings.partial.size < level):
                 search()
@@ -45,7 +46,7 @@ class ValueSearch:
                 return
 
     def _one_cause(self) -> None:
-        self._try("the listed causes", 900_000, self._each([(), *((cause,) for cause in self._listed)]))
+        self._try("the listed causes", 900_000, self._each((cause,) for cause in self._listed))
         self._fit("fitting one number", 250_000, self._at(0), [(knob,) for knob in self._knobs])
         if not any(found.trial.rank < Rank.FITTED and found.size <= 1 for found in self.findings.best()):
             self._try("edits of the map", 600_000, self._each((edit,) for edit in self._edits))
@@ -55,13 +56,22 @@ class ValueSearch:
         ranked = list(dict.fromkeys(one.trial.causes[0] for one in singles))
         pairs = [(a, b) for at, b in enumerate(ranked) for a in ranked[:at] if self._may_pair(a, b)]
         pairs.sort(key=lambda pair: sum(map(self._is_costly, pair)))
-        self._try("pairs of listed causes", 1_000_000, self._each(pairs))
-        if self.findings.settled(2):
-            return
+        commonest = [pair for pair in pairs if any(map(self._needs_no_building, pair))]
         singles = [one for one in singles if not self._is_idle(one)]
-        self._fit("a listed cause with a fitted number", 700_000, singles, [(knob,) for knob in self._knobs])
-        self._fit("two fitted numbers", 300_000, self._at(0), list(combinations(self._knobs, 2)))
-        if self._edits and not self.findings.settled(2):
+        swept = [one for one in singles if "solver.update" in one.trial.changes]
+        others = [one for one in singles if "solver.update" not in one.trial.changes]
+        each_knob = [(knob,) for knob in self._knobs]
+        for stage in (
+            lambda: self._try("pairs of listed causes", 900_000, self._each(commonest)),
+            lambda: self._try("pairs of listed causes", 1_200_000, self._each(pairs)),
+            lambda: self._fit("a listed cause with a fitted number", 500_000, swept, each_knob),
+            lambda: self._fit("a listed cause with a fitted number", 1_200_000, others, each_knob),
+            lambda: self._fit("two fitted numbers", 400_000, self._at(0), list(combinations(self._knobs, 2))),
+        ):
+            stage()
+            if self.findings.settled(2):
+                return
+        if self._edits and self._is_promising():
             edits = [one for one in self._at(1) if "grid.map" in one.trial.changes]
             free = [cause for cause in self._listed if self._needs_no_building(cause)]
             both = [
@@ -71,9 +81,11 @@ class ValueSearch:
                 *self._extended(singles[3:], self._edits),
             ]
             self._try("map edits with another cause", 350_000, both, complete=False)
-            self._fit("map edits with a fitted number", 150_000, edits[:8], [(knob,) for knob in self._knobs])
+            self._fit("map edits with a fitted number", 150_000, edits[:8], each_knob, complete=False)
 
     def _three_causes(self) -> None:
+        if not self._is_promising():
+            return
         pairs = self._at(2)
         sweeping = [cause for cause in self._listed if "solver.update" in cause.changes][:1]
         gammas = [cause for cause in self._listed if "gamma" in cause.changes]
@@ -88,11 +100,16 @@ class ValueSearch:
             *self._extended(pairs, sweeping),
             *self._extended(pairs[6:60], self._listed),
         ]
-        self._try("the likeliest sets of three causes", 450_000, likeliest, complete=False)
+        self._try("the likeliest sets of three causes", 350_000, likeliest, complete=False)
         if not self.findings.settled(3):
             listed = [one for one in pairs if all(cause.rank < Rank.FITTED for cause in one.trial.causes)]
             what = "the likeliest pairs with a fitted number"
             self._fit(what, 250_000, listed[:8], [(knob,) for knob in self._knobs], complete=False)
+
+    def _is_promising(self) -> bool:
+        """Whether any trial has come much nearer to the table than its own mean does."""
+        spread = float(np.nanstd(self._targets[True].numbers[0]))
+        return min((one.distance for one in self.screened), default=inf) < 0.6 * spread
 
     @cached_property
     def _causes(self) -> dict[Algorithm, list[Cause]]:
@@ -235,7 +252,7 @@ class ValueSearch:
         try:
             screen(self._workshop, variants, self._targets, scores)
         finally:
-            columns = scores.distance, scores.sweep, scores.layout, scores.misfit, scores.gap
+            columns = scores.distance, scores.sweep, scores.layout, scores.misfit, scores.gap, scores.excess
             rows = list(map(Screened, trials, *(column.tolist() for column in columns)))
             self.screened += rows
             hits += [rows[at] for at in np.flatnonzero(scores.hit)]
@@ -252,10 +269,12 @@ class ValueSearch:
             return
         aims: list[fitting.Aim] = ["fixed-point", "path"] if self._workshop.is_small else ["fixed-point"]
         aims += ["policy"] * (self.findings.own == "policy-iteration")
+        if any(found.size <= 1 and found.match.finished for found in self.findings.best()):
+            aims = ["fixed-point"]  # only rivals are wanted, and the table has settled
         proposed = []
         for aim in aims:
             fits = self._fits(bases, knob_sets, aim)
-            with self._effort.stage(what, allowance * (0.7 if aim == "path" else 0.3), complete):
+            with self._effort.stage(what, allowance * (0.7 if aim == "path" else 0.5), complete):
                 for (takes_max, layout), group in fits.items():
                     fitting.fit(self._workshop, group, self._targets[takes_max].tables[layout], aim)
             close = 3 * self._targets[True].unit + 0.01 * self._targets[True].size
@@ -289,7 +308,11 @@ class ValueSearch:
             if aim != "path" and (only_the_path or base.misfit == inf):
                 continue
             starts = [[knob.value for knob in chosen]]
-            if len(chosen) == 1 and chosen[0].other_start is not None and not trial.causes:
+            if (
+                len(chosen) == 1
+                and chosen[0].other_start is not None
+                and (len(bases) < 9 or base in bases[:4])
+            ):
                 starts.append([chosen[0].other_start])
             for layout, start in product({0, nearest}, starts):
                 if layout < len(self._targets[takes_max].tables):

@@ -85,29 +85,32 @@ class Audit:
         return [int(state) for state in worst_first[self.broken[worst_first]]]
 
     @property
+    def disorder(self) -> float:
+        """Small for one large error, and large for many small ones."""
+        return float(np.sqrt(np.abs(self.residual) + largest(self.after.unit)).mean()) / (self.number or 1)
+
+    @property
     def share(self) -> float:
         return float(self.broken.sum() / self.after.present.sum())
 
 
-def audit(scenarios: Sequence[Scenario], readings: Sequence[Evidence]) -> Audit | None:
-    """The plainest account of the output. Another layout or problem must clear most of it to be believed."""
+def audit(scenarios: Sequence[Scenario], plain: int, readings: Sequence[Evidence]) -> Audit | None:
+    """The likeliest account. The first `plain` scenarios are the user's own problem.
+
+    Another layout or problem must clear most of the error to be believed.
+    """
     found = [
-        (
-            one.share + 0.3 * (evidence.layout != "as-is") + 0.25 * bool(changed),
-            float(np.abs(one.residual).mean()),
-            one,
-        )
-        for scenario in scenarios
-        for changed in [scenario.changes.keys() - scenarios[0].changes.keys() - {"solver.algorithm"}]
+        (one.disorder * (1 if evidence.layout == readings[0].layout else 1.5) * (1 if at < plain else 2), one)
+        for at, scenario in enumerate(scenarios)
         for evidence in readings
         if (one := _first_wrong_table(scenario, evidence) or _as_a_fixed_point(scenario, evidence))
     ]
-    return min(found, key=lambda entry: (round(entry[0], 1), entry[1]))[2] if found else None
+    return min(found, key=lambda entry: entry[0])[1] if found else None
 
 
 def _as_a_fixed_point(scenario: Scenario, evidence: Evidence) -> Audit | None:
     table = last_values(evidence, scenario.problem, scenario.plan.start.policy is None)
-    return table and Audit(scenario, evidence, table, table)
+    return Audit(scenario, evidence, table, table) if table else None
 
 
 def _first_wrong_table(scenario: Scenario, evidence: Evidence) -> Audit | None:
@@ -168,7 +171,8 @@ def _likeness(table: Table, right: Floats) -> str:
         return f"Every value is {short(weights[0], 3)} times the right one: look for a factor or a sign on the reward."
     if weights := _fitted([ours, np.ones(len(ours))], theirs, unit):
         times = "" if abs(weights[0] - 1) < 2e-3 else f"{short(weights[0], 3)} times "
-        return f"Every value is {times}the right one {'plus' if weights[1] > 0 else 'minus'} {short(abs(weights[1]), 3)}."
+        sign = "plus" if weights[1] > 0 else "minus"
+        return f"Every value is {times}the right one {sign} {short(abs(weights[1]), 3)}."
     return ""
 
 
@@ -241,7 +245,9 @@ def _one_term(one: Audit, state: int) -> str:
             needed = printed - action.q if max(others, default=-np.inf) <= printed + one.tolerance else None
         else:
             needed = (printed - worked.result) / action.weight if action.weight else None
-        for outcome in worked.outcomes(action.action)[:4] if needed is not None and worked.gamma else ():
+        if needed is None or not worked.gamma:
+            continue
+        for outcome in worked.outcomes(action.action)[:4]:
             share = worked.gamma * outcome.probability * (action.weight or 1)
             wanted = outcome.value + needed / (worked.gamma * outcome.probability)
             states = np.flatnonzero(np.abs(one.read - wanted) * share <= one.tolerance).tolist()

@@ -14,6 +14,7 @@ from dptui.engine.settings import Algorithm
 from dptui.engine.step import Step
 from dptui.errors import InputError
 
+RICH_POLICY = 50  # states: no second cause is likely to give the same one
 USUAL_THETAS = tuple(float(f"1e-{power}") for power in (4, 6, 3, 5, 2, 8, 10, 9, 7, 1, 12))
 
 
@@ -27,7 +28,14 @@ def search_policies(findings: Findings) -> None:
     scenario = findings.scenario.changed({"solver.algorithm": algorithm})
     path = [cause for cause in rounds.conventions if "solver.update" not in cause.changes] * is_path
     listed = [c for c in single_causes(scenario) if c.verdict != "convention" and _keeps_digits(c)]
-    listed.sort(key=lambda cause: cause.changes.get("gamma", 0) > 0.99 or cause.rank == Rank.MISTAKE)
+    listed.sort(
+        key=lambda cause: (
+            cause.changes.get("gamma", 0) > 0.99,
+            cause.rank == Rank.MISTAKE,
+            cause.bits,
+            "gamma" in cause.changes,
+        )
+    )
     with effort.stage("policy iteration's conventions", 400_000):
         for trial in trials_of("policy-iteration", ((cause,) for cause in path)):
             findings.verify(trial)
@@ -35,7 +43,8 @@ def search_policies(findings: Findings) -> None:
         return
     with effort.stage("the listed causes", 1_500_000):
         for trial in trials_of(algorithm, ((cause,) for cause in (*listed, *_scaled_numbers(findings)))):
-            findings.verify(trial, finished=True)
+            if findings.verify(trial, finished=True) and findings.bits > RICH_POLICY:
+                return
     if findings.settled(1):
         return
     with effort.stage("policy iteration's conventions", 400_000, complete=False):
@@ -53,7 +62,7 @@ def search_policies(findings: Findings) -> None:
 
 
 def _keeps_digits(cause: Cause) -> bool:
-    return cause.changes.get("solver.round_digits", 2) == 2
+    return cause.changes.get("solver.round_digits") in (None, 2)
 
 
 def _scaled_numbers(findings: Findings) -> Iterator[Cause]:

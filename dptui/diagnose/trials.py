@@ -111,6 +111,7 @@ class Findings:
         if (
             self._loosened
             and not self.partial
+            and self._loosened[0].bits >= trial.bits + SPARE_BITS
             and (match := replay(scenario, self._loosened, self.effort, near))
         ):
             self.partial = Finding(trial, scenario, match, False)
@@ -123,7 +124,11 @@ class Findings:
     def _is_outdone(self, trial: Trial) -> bool:
         if not trial.causes:
             return False
-        better = [f for f in self._found if (f.size, f.trial.rank) <= (trial.size, trial.rank)]
+        better = [
+            f
+            for f in self._found
+            if (f.size, f.trial.rank + 1.5 * f.match.truncated) <= (trial.size, trial.rank)
+        ]
         return (
             len(better) >= MOST_RIVALS
             or any(found.size < trial.size for found in better)
@@ -137,6 +142,9 @@ class Findings:
         def order(found: Finding) -> tuple[float, ...]:
             rank = found.trial.rank + 1.5 * found.match.truncated + found.wrong_algorithm
             is_other = found.trial.algorithm not in (wanted, self.own)
+            rank += 3.5 * (
+                is_other and found.trial.algorithm == "policy-iteration" and bool(found.trial.causes)
+            )
             return found.size, rank, is_other, not found.match.finished, found.trial.algorithm != wanted
 
         kept: list[Finding] = []

@@ -55,7 +55,7 @@ def unexplained(findings: Findings, screened: Sequence[Screened]) -> Diagnosis:
     scenario, evidence = findings.scenario, findings.readings[0]
     table = last_values(evidence, scenario.problem, findings.own != "evaluation")
     nothing = np.zeros(scenario.problem.size, bool)
-    diagnosis = Diagnosis(scenario, "unknown", evidence, table and table.numbers, None, nothing)
+    diagnosis = Diagnosis(scenario, "unknown", evidence, table.numbers if table else None, None, nothing)
     with suppress(Cancelled, KeyboardInterrupt), findings.effort.stage("the right run", 4_000_000):
         if table is not None:
             diagnosis = _audited(diagnosis, findings, screened)
@@ -86,25 +86,19 @@ def _audited(diagnosis: Diagnosis, findings: Findings, screened: Sequence[Screen
     others = [one.trial for one in sorted(usual, key=lambda one: one.misfit)[:3]]
     candidates = [scenario.changed({"solver.algorithm": algorithm}) for algorithm in algorithms]
     candidates += [scenario.changed(trial.changes) for trial in others]
-    found = audit(candidates, findings.readings)
+    found = audit(candidates, len(algorithms), findings.readings)
     if found is None:
         return diagnosis
-    assumed = [
-        cause.does
-        for trial, s in zip(others, candidates[-len(others) :], strict=False)
-        if s is found.scenario
-        for cause in trial.causes
-    ]
+    other = candidates.index(found.scenario) - len(algorithms)
+    assumed = [cause.does for cause in others[other].causes] if other >= 0 else []
     table = last_values(found.evidence, scenario.problem, found.scenario.plan.start.policy is None)
     return replace(
         diagnosis,
         evidence=found.evidence,
-        values=table and table.numbers,
+        values=table.numbers if table else None,
         suspects=tuple(found.suspects),
         audit=found,
-        clues=tuple(
-            f"This supposes that your code {does}, which accounts for the other states." for does in assumed
-        ),
+        clues=tuple(f"This supposes that your code {does}, which fits best." for does in assumed),
     )
 
 
@@ -130,7 +124,9 @@ def _beside_the_right_run(
         diagnosis = replace(diagnosis, policy=policy if is_own else None, differs=diagnosis.differs | wrong)
     if partial:
         account = explanation(partial, scenario)
-        aside = "".join(f", if your code {cause.does}" for cause in account.causes)
+        aside = f", if your code {' and '.join(cause.does for cause in account.causes)}" * bool(
+            account.causes
+        )
         lead = f"The last table of values alone is {account.point}{aside}."
         if found.number is None:
             rest = (
@@ -147,7 +143,7 @@ def _beside_the_right_run(
         change = largest(found.residual)
         is_right = found.scenario.changes == right.changes and error <= NEAR * largest(end.values)
         if is_right and whole and not worse and not found.evidence.q and change < 2 * right.plan.theta:
-            clue = f"Every value is within {short(error, 2)} of the right one, and passes this scenario's stopping test."
+            clue = f"Every value is within {short(error, 2)} of the right one, and passes the stopping test."
             return replace(diagnosis, verdict="correct", suspects=(), audit=None, clues=(clue,))
         if nearest := _nearest(screened, table):
             said = [nearest, *said * (found.share < 0.3)]
@@ -207,7 +203,7 @@ def _worse_actions(
         policy = meanings.mask(naming, printed.marks, model.available)
         lost = np.where(policy.any(axis=0), (loss * policy).max(axis=0), np.inf)
         lost[~choosing] = 0
-        weight = np.count_nonzero(lost) * (3 if naming else 1)
+        weight = float(np.count_nonzero(lost)) * (3 if naming else 1)
         best = (weight, policy, lost) if best is None or weight < best[0] else best
     assert best is not None
     return best[1], np.argsort(-best[2], kind="stable")[: np.count_nonzero(best[2])].tolist()

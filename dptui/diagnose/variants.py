@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from dptui.diagnose.effort import Effort
 from dptui.engine.arrays import Floats, Ints, Mask
@@ -13,7 +14,7 @@ from dptui.engine.backup import Sweep
 from dptui.engine.batch import MOST_SLOTS, MOST_STATES, Batch, Padded, outcomes_per_action, padded
 from dptui.engine.model import Model
 from dptui.errors import InputError
-from dptui.problems.mistakes import MISTAKES
+from dptui.problems.mistakes import MISTAKES, rewritten
 from dptui.problems.problem import Problem
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.tables import read_policy
@@ -85,21 +86,36 @@ class Workshop:
     def _build(self, changes: dict[str, Any]) -> _Built | None:
         key = repr(sorted(changes.items()))
         if key not in self._built:
-            rewrites = any(MISTAKES[name].rewrite for name in changes.get("solver.mistakes", ()))
-            listed = self.slots * (0.1 * rewrites + 0.1 * self.is_small + 0.004)
-            self.effort.spend(700 + listed + self.scenario.problem.size * 0.5)
             if len(self._built) * self.slots > MOST_KEPT_SLOTS:
                 del self._built[next(iter(self._built))]
+            self.effort.spend(150 + self.slots * 0.1 * self.is_small)
             try:
-                problem = self.scenario.changed(changes).problem
-                model = replace(problem.model, held=np.nan_to_num(problem.model.held))
-                fits = problem.shape == self.scenario.problem.shape
-                self._built[key] = (
-                    _Built(problem, padded(model) if self.is_small else model, {}) if fits else None
-                )
+                problem = self._problem(changes)
             except InputError:
-                self._built[key] = None
+                problem = None
+            self._built[key] = None
+            if problem and problem.shape == self.scenario.problem.shape:
+                model = replace(problem.model, held=np.where(problem.walls, 0, problem.model.held))
+                self._built[key] = _Built(problem, padded(model) if self.is_small else model, {})
         return self._built[key]
+
+    def _problem(self, changes: dict[str, Any]) -> Problem | None:
+        """Mistakes that only rewrite a model are applied to one that is built already."""
+        solver = self.scenario.spec.solver
+        names = changes.get("solver.mistakes", ())
+        if solver.mistakes or not (rewrites := [name for name in names if not MISTAKES[name].flags]):
+            self.effort.spend(600 + self.slots * (0.1 if names else 0.004) + self.scenario.problem.size * 0.5)
+            return self.scenario.changed(changes).problem
+        others = {key: value for key, value in changes.items() if key not in ("gamma", *_BUILT_WITH)}
+        flagged = [name for name in names if name not in rewrites]
+        if (built := self._build(others | ({"solver.mistakes": flagged} if flagged else {}))) is None:
+            return None
+        self.effort.spend(100 + self.slots * 0.1)
+        tuning = {key.removeprefix("solver."): changes[key] for key in _BUILT_WITH if key in changes}
+        model = replace(built.problem.model, gamma=changes.get("gamma", self.scenario.spec.gamma))
+        return rewritten(
+            replace(built.problem, model=model), structs.replace(solver, **tuning | {"mistakes": rewrites})
+        )
 
     def rank(self, order: str) -> Ints:
         if order not in self._ranks:
@@ -170,11 +186,15 @@ class Heat:
         fixed = self.batch.by_copy(np.where(model.acting, np.nan, model.held))
         return np.where(np.isnan(numbers)[:, None], fixed, numbers[:, None])
 
-    def nearest_q(self, tables: Sequence[Floats]) -> Iterator[Floats]:
-        """q - V for the action whose q is nearest V: 0 everywhere if V is the value of some policy."""
+    def gaps(self, tables: Sequence[Floats]) -> Iterator[Floats]:
+        """q - V for the action whose q is nearest V (0 if V is some policy's value), and for the best."""
         model, backup = self.batch.model, self.batch.synchronous()
         for values in tables:
             self._effort.spend(60 + len(self.numbers) * self._slots * 0.015)
             gaps = backup.q(values.ravel()) - values.ravel()
-            nearest = np.take_along_axis(gaps, np.abs(gaps).argmin(axis=0)[None], axis=0)[0]
-            yield self.batch.by_copy(np.where(model.acting, nearest, model.held - values.ravel()))
+            above, below = (
+                np.where(gaps < 0, np.inf, gaps).min(axis=0),
+                np.where(gaps < 0, gaps, -np.inf).max(axis=0),
+            )
+            both = np.array([np.where(above < -below, above, below), gaps.max(axis=0)])
+            yield self.batch.by_copy(np.where(model.acting, both, model.held - values.ravel()))

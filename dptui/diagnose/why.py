@@ -22,6 +22,8 @@ from dptui.engine.settings import Algorithm
 from dptui.problems.problem import Problem
 from dptui.scenario.scenario import Scenario
 
+__all__ = ["Diagnosis", "why"]
+
 FULL_SEARCH = 4_500_000  # units of work, for the progress bar
 LARGEST_SCALE = 8
 
@@ -94,7 +96,7 @@ def _explained(findings: Findings, best: Sequence[Finding]) -> Diagnosis:
         if any(cause.changes or cause.verdict == "mistake" for cause in explanations[0].causes):
             right = scenario.changed(right_changes(first, scenario))
             point = explanations[0].after_sweeps, explanations[0].after_improvements
-            shown = None if first.match.policy is None else first.match.policy.any(axis=0)
+            shown = None if first.match.policy is None else np.asarray(first.match.policy.any(axis=0))
             differs = differing(right, right_step(right, effort, *point), table, policy, shown)
     return Diagnosis(
         scenario,

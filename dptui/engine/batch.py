@@ -45,7 +45,7 @@ class Padded:
         def expect(table: Floats) -> Floats:
             reached = table.take(index, mode="wrap")
             reached *= chance
-            return reached[0] if len(reached) == 1 else np.add.reduce(reached, axis=0)
+            return np.asarray(reached[0] if len(reached) == 1 else np.add.reduce(reached, axis=0))
 
         return expect
 

@@ -47,10 +47,15 @@ def build(source: Source, context: Context, gamma: float, solver: Solver) -> Pro
         context = replace(context, **mistake.flags)
     problem = source.build(context)
     problem = replace(problem, model=replace(problem.model, gamma=gamma))
-    if gamma == 1 or mistakes:
+    return rewritten(problem, solver)
+
+
+def rewritten(problem: Problem, solver: Solver) -> Problem:
+    """A built problem after the rewrites of `solver.mistakes`."""
+    if problem.model.gamma == 1 or solver.mistakes:
         _refuse_if_too_large_to_list(problem.model)
-    for mistake in mistakes:
-        if mistake.rewrite:
+    for name, mistake in MISTAKES.items():
+        if mistake.rewrite and name in solver.mistakes:
             problem = replace(problem, model=mistake.rewrite(problem, solver))
     return problem
 

@@ -71,7 +71,7 @@ def _laid_out(parts: Sequence[Part], problem: Problem, blank: Evidence) -> Itera
             )
         yield replace(
             blank,
-            tables=tuple(item for item in placed if isinstance(item, Table) and item.present.any()),
+            tables=tuple(item for item in placed if type(item) is Table and item.present.any()),
             policies=tuple(item for item in placed if isinstance(item, Policy) and item.marks.any()),
             q=next((item for item in placed[::-1] if isinstance(item, QTable) and item.present.any()), None),
             layout=layout,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,7 @@ def _is_run(texts: Sequence[str]) -> bool:
     if not texts or not all(text.isdigit() and len(text) < 9 for text in texts):
         return False
     numbers = list(map(int, texts))
-    return min(numbers) <= 1 and {b - a for a, b in zip(numbers, numbers[1:], strict=False)} in (
+    return min(numbers) <= 1 and {b - a for a, b in pairwise(numbers)} in (
         {1},
         {-1},
         set(),
