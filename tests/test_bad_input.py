@@ -54,6 +54,11 @@ BAD = {
     "bad expect": (GRID + "[[expect]]\nset = { gama = 1 }", "[[expect]] 1", 'mean "gamma"'),
     "probabilities": (TABLE + 'transitions = [["a","go","a",0.9,0]]', 'state "a", action "go"', "sum to 0.9"),
     "dead end": (TABLE + 'transitions = [["a","go","b",1,0]]', 'state "b"', "terminal"),
+    "line break in a state": (
+        TABLE + 'states = ["b\\nc"]\ntransitions = [["a","go","a",1,0]]',
+        "table.states",
+        "b c",
+    ),
     "short row": (TABLE + 'transitions = [["a","go","a",1]]', "row 1", "five items"),
     "missing file": (TABLE + 'file = "t.csv"', "table.file", "no such file"),
     "endless file name": (TABLE + f'file = "{"t" * 5000}"', "table.file", "no such file"),

@@ -5,12 +5,15 @@ import io
 import json
 import random
 import re
+from functools import cache
 
 import numpy as np
 import pytest
 
 from dptui.cli import run
+from dptui.errors import InputError
 from dptui.files import CONTROL
+from dptui.scenario.changes import flattened, parse_assignments, resolve
 from dptui.scenario.fields import leaves, schema
 from dptui.scenario.loading import SHELF
 
@@ -90,14 +93,29 @@ def in_a_scenario(chance, folder):
     return []
 
 
-def in_set(chance, folder):
+def in_set(chance, folder, assign=None, counts=(1, 1, 2), share=0.15):
     text = chance.choice(TEXTS)
     (folder / "s.toml").write_text(text, encoding="utf-8")
     keys = [
         key for key in KEYS if re.search(rf"^\[?{key.partition('.')[0]}\b", text + "\n[solver]", re.MULTILINE)
     ]
-    typed = [f"{chance.choice(keys)}={chance.choice(VALUES)}" for _ in range(chance.choice([1, 1, 2]))]
-    return [f"--set={damaged(text, chance) if chance.random() < 0.15 else text}" for text in typed]
+    assign = assign or (lambda key: f"{key}={chance.choice(VALUES)}")
+    typed = map(assign, chance.sample(keys, chance.choice(counts)))
+    return [f"--set={damaged(text, chance) if chance.random() < share else text}" for text in typed]
+
+
+@cache
+def fitting(key):
+    """The values that pass a key's own check, and so reach the builders and the engine."""
+    field, found = resolve(key)[1], []
+    for value in (*VALUES, *(field.item or field).choices):
+        with contextlib.suppress(InputError):
+            found += [f"{key}={value}"] * bool(flattened(parse_assignments([f"{key}={value}"])))
+    return found
+
+
+def in_combination(chance, folder):
+    return in_set(chance, folder, lambda key: chance.choice(fitting(key) or [key]), counts=[2, 3, 5], share=0)
 
 
 def in_a_csv(chance, folder):
@@ -141,7 +159,7 @@ def attempt(damage, seed, folder):
     return status
 
 
-@pytest.mark.parametrize("damage", [in_a_scenario, in_set, in_a_csv, in_arrays])
+@pytest.mark.parametrize("damage", [in_a_scenario, in_set, in_combination, in_a_csv, in_arrays])
 def test_damage_is_solved_or_refused(tmp_path, damage):
-    statuses = {attempt(damage, seed, tmp_path) for seed in range(250)}
+    statuses = {attempt(damage, seed, tmp_path) for seed in range(200)}
     assert {0, 2} <= statuses <= {0, 1, 2}

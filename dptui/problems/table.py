@@ -39,11 +39,11 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
         with at(place):
             transitions = self._read(context, is_arrays)
         if self.states:
-            names = [str(name) for name in self.states]
             with at("table.states"):
+                names = list(map(_name, self.states))
                 transitions = transitions.renamed(names) if is_arrays else transitions.in_order(names)
         with at(place):
-            return transitions.problem([str(name) for name in self.terminal], context)
+            return transitions.problem(list(map(_name, self.terminal)), context)
 
     def _read(self, context: Context, is_arrays: bool) -> Transitions:
         if self.file is None:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -172,7 +171,7 @@ def _cells(rows: "Reader", layout: _Layout) -> tuple[list[int], list[str]]:
                 has = f"{len(row)} column{'s' * (len(row) != 1)}"
                 raise InputError(f"line {rows.line_num} has {has}, not {width}. {_LAYOUT}{hint}")
         lines.append(rows.line_num)
-        cells += map(intern, pick(row))  # names and numbers repeat, so each is stored once
+        cells += pick(row)
     return lines, cells
 
 
@@ -193,7 +192,7 @@ def _names(column: list[str], lines: Sequence[int], heading: str) -> list[str]:
         for name in tidy.values()
     ):
         tidy = {name: str(int(float(tidied))) if "." in tidied else tidied for name, tidied in tidy.items()}
-    return list(map(tidy.__getitem__, column))
+    return column if list(tidy) == list(tidy.values()) else list(map(tidy.__getitem__, column))
 
 
 def _numbers(cells: list[str], lines: Sequence[int], separator: str) -> Floats:

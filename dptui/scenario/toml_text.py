@@ -11,6 +11,7 @@ from dptui.files import refuse_control_characters
 from dptui.numerals import plain
 
 MAX_DEPTH = 32
+MOST_RETYPED = 300_000  # pieces; no hand has typed a file with more
 # Each closing quote is optional, so that an unclosed one is passed over once, not once for every later quote.
 _STRING_OR_COMMENT = (
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
@@ -53,7 +54,7 @@ SLIPS = (
 
 def retyped(text: str) -> str:
     """What a Chinese keyboard or a word processor typed for TOML's punctuation, in ASCII. Valid TOML is kept."""
-    return text if text.isascii() else _MISTYPED.sub(_meant, text)
+    return text if text.isascii() else _MISTYPED.sub(_meant, text, count=MOST_RETYPED)
 
 
 def _meant(found: re.Match[str]) -> str:
