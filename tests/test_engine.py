@@ -87,6 +87,7 @@ def test_the_paths_for_large_problems_match_the_reference(algorithm, monkeypatch
 @pytest.mark.parametrize("sparse", [False, True])
 def test_a_grid_written_out_as_terms_sweeps_alike(sparse, monkeypatch):
     monkeypatch.setattr(dynamics, "SPARSE_MATRIX_TERMS", 0 if sparse else 10**9)
+    monkeypatch.setattr(dynamics, "FEW_TERMS", 0)
     rng = Random(3)
     for order in ORDERS * 8:
         tables, board = random_grid(rng)

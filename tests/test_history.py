@@ -67,3 +67,14 @@ def test_a_walk_that_is_cut_short_loses_nothing(monkeypatch):
         for step in islice(past.walk_to(target), 20):
             assert bits(step) == bits(run[step.number])
     assert [bits(past[number]) for number in (150, 63, 0)] == [bits(run[number]) for number in (150, 63, 0)]
+
+
+def test_two_walks_can_take_turns(monkeypatch):
+    monkeypatch.setattr(history, "RECENT_BYTES", 0)
+    plan = load("grid4_goal", {"solver.algorithm": "pi"}).plan
+    past, run = History(plan, 0), list(steps(plan))
+    past[len(run)]
+    near, far = past.walk_to(40), past.walk_to(60)
+    for step in chain(islice(near, 5), islice(far, 10), near, far):
+        assert bits(step) == bits(run[step.number])
+    assert step.number == 60

@@ -35,11 +35,13 @@ class Backup:
         q += self._rewards
         return q
 
-    def value(self, discounted: Floats) -> Floats:
+    def value(self, discounted: Floats, out: Floats | None = None) -> Floats:
         """V(s) ← max over a of q(s, a)."""
         q = self.q(discounted)
-        values: Floats = q[0] if len(q) == 1 else np.maximum.reduce(q, 0)
-        return self._store(values) if self._store else values
+        values: Floats = q[0] if len(q) == 1 and out is None else np.maximum.reduce(q, 0, None, out)
+        if self._store:
+            values[:] = self._store(values)
+        return values
 
 
 def discount(values: Floats, gamma: float | Floats) -> Floats:
@@ -87,7 +89,7 @@ class Synchronous:
         def back_up() -> float:
             residual = 0.0
             for block in waiting:
-                new[block.states] = block_values = block.value(discounted)
+                block_values = block.value(discounted, new[block.states])
                 residual = max(residual, largest_change(block_values, values[block.states]))
             return residual
 

@@ -16,6 +16,7 @@ Expectation = Callable[[Floats], Floats]
 Lotteries = Sequence[Sequence[tuple[int, float, int]]]  # per action: (move, probability, tag)
 
 SPARSE_MATRIX_TERMS = 20_000  # below this many terms, SciPy costs more to import than it saves
+FEW_TERMS = 500  # in a block this small, a call to SciPy costs more than it saves
 WIDE_BLOCK = 2_000  # states; from here, arithmetic costs more than the calls that ask for it
 
 
@@ -195,7 +196,7 @@ class Listed:
             next_states = np.full(pairs, END)
             next_states[pair] = terms.next
             return _gather(next_states.reshape(shape), size)
-        if len(self._terms) < SPARSE_MATRIX_TERMS or len(states) == 1:
+        if len(self._terms) < SPARSE_MATRIX_TERMS or len(states) == 1 or len(terms) < FEW_TERMS:
             gather = _gather(terms.next, size)
             return lambda table: np.bincount(pair, probability * gather(table), pairs).reshape(shape)  # type: ignore[return-value]
         from scipy.sparse import csr_array

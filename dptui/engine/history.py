@@ -28,6 +28,7 @@ class History:
         self._capacity = min(MOST_CHECKPOINTS, max(4, memory // step_bytes))
         self._stride = 1
         self._recent: deque[Step] = deque(maxlen=min(256, max(3, RECENT_BYTES // step_bytes)))
+        self._replay: tuple[Step, Iterator[Step]] | None = None
         self._source = self._every_step()
         self.latest = next(self._source)
         self._record(self.latest)
@@ -49,15 +50,23 @@ class History:
         checkpoint = self.checkpoints[
             bisect_right(self.checkpoints, number, key=lambda step: step.number) - 1
         ]
-        known = [checkpoint, *self._recent, *([self.end] if self.end else [])]
+        known = [*reversed(self._recent), checkpoint, *([self.end] if self.end else [])]
         step = max((step for step in known if step.number <= number), key=lambda step: step.number)
         yield step
-        if step.number < number:
-            for step in (steps_past if step.ending else resume)(self.plan, step):  # noqa: B020
-                self._recent.append(step)
-                yield step
-                if step.number == number:
-                    return
+        while step.number < number:
+            yield (step := self._after(step))
+
+    def _after(self, step: Step) -> Step:
+        """Carries the last replay on where it can, as preparing a policy's sweep costs more than the sweep."""
+        replay, self._replay = self._replay, None
+        if replay and replay[0] is step:
+            later = replay[1]
+        else:
+            later = (steps_past if step.ending else resume)(self.plan, step)
+        step = next(later)
+        self._replay = step, later
+        self._recent.append(step)
+        return step
 
     def extend(self) -> bool:
         """Compute one more step, past the end if need be. False when there can be no more."""
