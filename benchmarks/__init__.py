@@ -1,0 +1,1 @@
+"""Speed against the peers and the targets. Run `python -m benchmarks`."""

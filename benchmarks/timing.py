@@ -1,0 +1,40 @@
+"""Best-of-N timing, and the lines of the report."""
+
+from collections.abc import Callable
+from math import inf
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    start = perf_counter()
+    result = work()
+    return perf_counter() - start, result
+
+
+def best_times(*works: Callable[[], object], seconds: float = 2.0, rounds: int = 3) -> list[float]:
+    """Each one's quickest run. They take turns, so that a busy machine slows them alike."""
+    best, deadline = [inf] * len(works), perf_counter() + seconds
+    while rounds > 0 or perf_counter() < deadline:
+        best = [min(known, timed(work)[0]) for known, work in zip(best, works, strict=True)]
+        rounds -= 1
+    return best
+
+
+def duration(seconds: float) -> str:
+    size, unit = (1, "s") if seconds >= 0.9995 else (1e-3, "ms") if seconds >= 0.9995e-3 else (1e-6, "µs")
+    return f"{seconds / size:.3g} {unit}"
+
+
+def report(what: str, figures: str, target: str = "", met: bool = True) -> None:
+    verdict = f"target {target}: {'met' if met else 'MISSED'}" if target else ""
+    print(f"  {what:<40} {figures:<66} {verdict}".rstrip(), flush=True)
+
+
+def report_speedup(what: str, ours: float, peer: str, theirs: float, target: float) -> float:
+    ratio = theirs / ours
+    figures = f"{ratio:5.1f}×  {duration(ours)} against {duration(theirs)} ({peer})"
+    report(what, figures, f"{target:g}×", ratio >= target)
+    return ratio
