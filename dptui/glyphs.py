@@ -13,15 +13,15 @@ _STAND_INS = {
     "Δ": "d",
     "∞": "8",
     "×✗": "x",
-    "·•●○◆∗": "*",
-    "✓": "v",
+    "·": "*",
+    "✓": "+",
     "≈~≠": "~",
     "′’‘": "'",
     "“”": '"',
     "−–—─━╌▔": "-",
     "│┃▌▐▏▕▎▊┊": "|",
     "┌┐└┘├┤┬┴┼╭╮╰╯±": "+",
-    "…░": ".",
+    "…░•": ".",
     "▁▂": "_",
     "▃▄": "-",
     "▅▆": "=",
@@ -32,6 +32,7 @@ _STAND_INS = {
 }
 _TO_ASCII = {ord(glyph): stand_in for glyphs, stand_in in _STAND_INS.items() for glyph in glyphs}
 _TO_ASCII |= {0x2800 + dots: " ..::||##"[dots.bit_count()] for dots in range(256)}  # braille
+_TO_ASCII[ord("🔎")] = "> "  # the command palette's icon, two cells wide
 _IN_WORDS = _TO_ASCII | {
     ord(glyph): word
     for glyph, word in zip("γπθΣ∞✓…≠", ("gamma", "pi", "theta", "Sum", "inf", "ok", "...", "!="), strict=True)

@@ -85,6 +85,8 @@ class Digits:
         self.decimals = max(0, min(MOST_DIGITS, wanted + more))
         self.lowest, self.highest = lowest, highest
         self.width = max(len(self(lowest)), len(self(highest)))
+        if self.scientific and ((values != 0) & (np.abs(values) < 1e-99)).any():
+            self.width += 1  # for a third digit of exponent
 
     def __call__(self, number: float) -> str:
         return f"{number:z.{self.decimals}{'e' if self.scientific else 'f'}}"

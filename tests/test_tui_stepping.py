@@ -193,7 +193,7 @@ async def test_the_gambler_shows_tied_stakes():
     async with tutor("gambler") as screen:
         await screen.press("e", *"kkkkk")
         assert "72 states have tied actions" in screen.words()
-        best = [line[52:].split()[0] for line in screen.lines if line.rstrip().endswith(("best", "✓"))]
+        best = [line[52:].split()[0] for line in screen.lines[3:] if line.rstrip().endswith(("best", "✓"))]
         assert best == ["1", "49"]
         await screen.press("enter")
         assert "q(1) = Σ p·(r + γ·V(next))" in screen.text

@@ -34,7 +34,7 @@ ROLES = {
     "start": ("on #2c3a4a", "on #d9e4ee", "none", "none"),
     "goal": ("#ffffff on #1d7a3e", "#06240f on #8fdca3", "black on green", "none"),
     "forbidden": ("#ffffff on #b3560d", "#2e1500 on #ffb866", "black on yellow", "none"),
-    "goal_mark": ("#4fd67c", "#1d8a45", "black", "none"),
+    "goal_mark": ("#4fd67c", "#1d8a45", "bright_green", "none"),
     "forbidden_mark": ("#ffb066", "#c4620a", "black", "none"),
     "wall": ("#596273 on #3a414f", "#8b909a on #a9adb5", "default", "none"),
 }

@@ -56,6 +56,7 @@ class Scene:
     changed: Mask
     view: View
     caption: str = ""
+    is_foreign: bool = False  # the numbers are not the run's own
     plain_legend: bool = False  # only the caption, to save room
     texts: Mapping[int, str] | None = None  # in place of the values
     marked: Mask | None = None  # cells that differ from something
@@ -67,18 +68,20 @@ class Scene:
     def problem(self) -> Problem:
         return self.frame.scenario.problem
 
-    def text(self, state: int) -> str:
+    def text(self, state: int, digits: Digits | None = None) -> str:
         if self.texts is not None:
             return self.texts.get(state, "·")
         value = self.values[state]
-        return "·" if value != value else "0" if self.view == "change" and not value else self.digits(value)
+        if self.view == "change" and not value:
+            return "0"
+        return (digits or self.digits)(value) if value == value else "·"
 
     def lay_over(self, values: Floats | None, policy: Mask | None, marked: Mask, caption: str) -> None:
         """Show someone else's numbers."""
         self.values = np.full(self.problem.size, np.nan) if values is None else values
         self.digits, self.actions = Digits(self.values, self.look.decimals), lambda: policy
         self.marked, self.caption, self.view, self.texts = marked, caption, "values", None
-        self.changed, self.reads = np.zeros_like(marked), frozenset()
+        self.changed, self.reads, self.is_foreign = np.zeros_like(marked), frozenset(), True
 
 
 def scene_of(frame: Frame, look: Look) -> Scene:
@@ -126,7 +129,7 @@ def _show_the_book(scene: Scene) -> None:
     values[list(comparison.values)] = frame.values[list(comparison.values)]
     marked[[mismatch.state for mismatch in comparison.mismatches if mismatch.state is not None]] = True
     scene.lay_over(values, comparison.actions, marked, f"book: {comparison.label}")
-    scene.texts, scene.value_agrees = comparison.values, marked.copy()
+    scene.texts, scene.value_agrees, scene.is_foreign = comparison.values, marked.copy(), False
     scene.value_agrees[
         [each.state for each in comparison.mismatches if each.what == "value" and each.state is not None]
     ] = False

@@ -120,14 +120,19 @@ class TutorView:
         if panel and panel.extent == "full":
             panel.draw(page, body.shrink((0, 1, 0, 1)))
             return
-        draw_status(page, Region(0, 1, width, 1), session.frame, self._activity())
+        draw_status(
+            page, Region(0, 1, width, 1), session.frame, self._activity(), scene.caption * scene.is_foreign
+        )
         if charts:
             self._draw_charts(page, Region(1, body.bottom - charts, width - 2, charts), scene)
-        self._draw_middle(page, body.shrink((1 + (height >= 30), 0, charts, 0)), scene, panel)
+        self._draw_middle(page, body.shrink((1 + (height >= 30), 0, charts + (charts > 3), 0)), scene, panel)
 
     def _chart_height(self, height: int) -> int:
         if height < 20 or (height < 30 and self._needs_the_room()):
             return 0
+        problem = self.session.scenario.problem
+        if problem.picture == "grid" and 2 * problem.layout.shape[1] == height - 10:
+            return 2  # one more line, and the whole grid fits
         return 3 if height < 32 else 5 if height < 44 else 7
 
     def _needs_the_room(self) -> bool:

@@ -13,7 +13,7 @@ from dptui.engine.choices import Choices, choices
 from dptui.engine.step import Step
 from dptui.engine.worked import Worked, backup_of, lookahead
 from dptui.errors import InputError
-from dptui.numerals import Digits
+from dptui.numerals import Digits, extremes
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.schema import Expect
 
@@ -88,6 +88,15 @@ class Frame:
         first = min(step.sweep, self.improvements[0] - 1) if self.improvements else step.sweep
         total = first * int(plan.initial_policy.sum()) + (step.sweep - first) * int(step.policy.sum())
         return total + step.improvements * pairs
+
+    @cached_property
+    def q(self) -> Floats:
+        """[action, state], from the values on screen."""
+        return self.scenario.plan.q(self.values)
+
+    @cached_property
+    def q_extremes(self) -> Floats:
+        return np.array(extremes(self.q))
 
     def prepare(self, arrows: bool) -> None:
         """Work out now, off the screen's thread, what drawing would have to wait for."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from dptui.engine.terms import END
 from dptui.engine.worked import ActionSum, Outcome, Worked
 from dptui.numerals import Digits, short
@@ -15,6 +17,17 @@ def taken(worked: Worked) -> list[ActionSum]:
     if worked.takes_max:
         return [max(worked.actions, key=lambda action: action.q)] if worked.actions else []
     return [action for action in worked.actions if action.weight]
+
+
+def telling_apart(worked: Worked, digits: Digits) -> Digits:
+    """With a few more decimals, if the best q would look the same as a worse one."""
+    top = max((action.q for action in worked.actions), default=0.0)
+    beaten = max((action.q for action in worked.actions if not action.best), default=None)
+    for more in range(3):
+        finer = Digits(np.array([digits.lowest, digits.highest]), digits.decimals + more) if more else digits
+        if beaten is None or finer(top) != finer(beaten):
+            return finer
+    return digits
 
 
 def value_name(problem: Problem, state: int) -> str:

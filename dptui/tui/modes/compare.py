@@ -19,7 +19,7 @@ from dptui.tui.modes.base import Menu, Mode, Prompt, Reader
 from dptui.tui.page import Line, Page, fit
 from dptui.tui.panes.bars import Hint
 from dptui.tui.panes.charts import draw_residuals
-from dptui.tui.panes.inspector import heading
+from dptui.tui.panes.inspector import brief_backup
 from dptui.tui.panes.picture import draw_picture
 from dptui.tui.runner import Errand
 from dptui.tui.scene import scene_of
@@ -28,7 +28,6 @@ from dptui.tutor.frame import Frame
 from dptui.tutor.narration import phase
 from dptui.tutor.outcome import ALGORITHM_NAMES, counted, effort, places
 from dptui.tutor.stepper import Move, Stepper
-from dptui.tutor.working import working
 
 
 def begin(session: Session) -> None:
@@ -208,16 +207,11 @@ class Compare(Mode):
         top = [[page.text(fit(self._names[side], region.width), "title")], [page.text(status, "accent")]]
         page.put(Region(*region.offset, region.width, 2), top)
 
-        produced = frame.produced(look.selected)
-        worked = produced or frame.ahead(look.selected)
-        charts = 0 if region.height < 18 else 2 if region.height < 30 else 5
-        rows = 0 if region.height < 14 else 3 if region.height < 30 else 7
-        sums = working(worked, problem, scene.digits, rows - 3, region.width)
-        sums = sums[len(sums) - rows + 1 :] if len(sums) >= rows else sums
-        lines = [
-            [page.text(heading(frame, worked, produced is not None), "dim")],
-            *([page.text(line)] for line in sums),
-        ]
+        started = any(each.step.number for each in session.frames)
+        charts = 0 if region.height < 18 or not started else 2 if region.height < 30 else 5
+        picture_rows = 2 + min(10, 2 * len(problem.layout[0]))
+        rows = max(0, min(8, region.height - charts - 2 - picture_rows))
+        lines = brief_backup(page, frame, look.selected, session.digits, region.width, rows)
         page.put(Region(region.x, region.bottom - charts - rows, region.width, rows), lines)
         if charts:
             longest = max(len(each.residuals) for each in session.frames)
@@ -241,7 +235,7 @@ class Compare(Mode):
             if actions:
                 tied = all((each.chosen.best[:, actions].sum(axis=0) > 1).all() for each in frames)
                 said += f" Actions differ (≠) in {counted(len(actions), 'state')}{', where they tie' * tied}."
-        if len(frames) == 2:
+        if len(frames) == 2 and frames[0].step.number:
             said += f" Cost: {_cost(frames[0])}; {_cost(frames[1])}."
         return [*page.wrap(said, width), []][:2]
 

@@ -11,7 +11,7 @@ from dptui.scenario.scenario import Scenario
 from dptui.tui.modes.base import Mode
 from dptui.tui.page import Line, Page
 from dptui.tui.panes.bars import Hint
-from dptui.tui.panes.cells import swatch
+from dptui.tui.panes.cell_styles import swatch
 from dptui.tui.session import Session
 from dptui.tutor.edits import brushes, painted, with_action
 
@@ -105,7 +105,7 @@ class Painter(Mode):
             lines.append(
                 [
                     page.text(f"{number + 1} ", "key"),
-                    *swatch(page, kind),
+                    *swatch(page.palette, kind),
                     page.text(words, "chosen" * (number == self._brush)),
                 ]
             )

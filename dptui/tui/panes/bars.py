@@ -31,7 +31,7 @@ def draw_title(
     tabs: list[str] = []
     for names in TABS if active is not None else ():
         tabs = [f" {number} {name} " for number, name in enumerate(names, 1)]
-        if active is not None and len("".join(tabs)) + min(cell_len(title), 40) + 2 <= region.width:
+        if active is not None and len("".join(tabs)) + min(cell_len(title), 36) + 2 <= region.width:
             break
     x = region.width - len("".join(tabs))
     line = [page.text(padded(f" {title}", x - 1) + " ", "bar", "title")]
@@ -42,9 +42,10 @@ def draw_title(
     page.put(region, [line])
 
 
-def draw_status(page: Page, region: Region, frame: Frame, activity: str = "") -> None:
+def draw_status(page: Page, region: Region, frame: Frame, activity: str = "", instead: str = "") -> None:
+    """`instead` names numbers that are on screen in place of the run's, which the book's verdict is not about."""
     spec, ending = frame.scenario.spec, frame.step.ending
-    verdict, role = _verdict(frame)
+    verdict, role = (f"showing {instead}", "accent") if instead else _verdict(frame)
     phase_role = "" if frame.following or not ending else "good" if ending.status == "converged" else "bad"
     line = [page.text(f" sweep {frame.sweep}", "title")]
     facts = [(phase(frame), phase_role), (activity, "changed")]

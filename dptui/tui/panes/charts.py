@@ -7,7 +7,7 @@ import numpy as np
 from textual.geometry import Region
 
 from dptui.engine.arrays import Floats, Ints
-from dptui.numerals import Digits, short
+from dptui.numerals import Digits, extremes, short
 from dptui.tui.page import Line, Page, fit
 from dptui.tutor.frame import Frame
 from dptui.tutor.working import value_name
@@ -63,10 +63,10 @@ def draw_value_history(page: Page, region: Region, frame: Frame, state: int, dig
     values = frame.history_of(state, region.width)
     if not np.isfinite(values).all():
         return
-    low, high = values.min(), values.max()
+    low, high = extremes(values)
     title = f"{value_name(frame.scenario.problem, state)} by sweep"
-    span = f" {digits(low)}…{digits(high)}"
-    title += span * (len(title + span) <= region.width)
+    span = f" {digits(low)} to {digits(high)}"
+    title += span * (len(title + span) <= region.width and low < high)
     bars = _bars(page, (values - low) / ((high - low) or 1), region.height - 1, "good", set())
     page.put(region, [[page.text(fit(title, region.width), "dim")], *bars])
 

@@ -45,8 +45,15 @@ class Shading:
         return np.clip(share * LEVELS, 0, LEVELS - 1).astype(int)
 
     def style(self, state: int) -> Style | None:
+        level = self._level(state)
+        return None if level is None else self.ramp[level]
+
+    def character(self, state: int) -> str:
+        return SHADES[(self._level(state) or 0) * len(SHADES) // LEVELS]
+
+    def _level(self, state: int) -> int | None:
         share = (self.numbers[state] - self.low) / ((self.high - self.low) or 1)
-        return self.ramp[min(LEVELS - 1, int(share * LEVELS))] if share == share else None
+        return min(LEVELS - 1, int(share * LEVELS)) if share == share else None
 
 
 def shading(palette: Palette, scene: Scene, zoom: int) -> Shading:

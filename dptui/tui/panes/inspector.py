@@ -12,7 +12,7 @@ from dptui.report.check import mismatch_sentence
 from dptui.report.text import right
 from dptui.tui.page import Line, Page, fit
 from dptui.tutor.frame import Frame
-from dptui.tutor.working import FRESH, action_row, action_sum, taken, working
+from dptui.tutor.working import FRESH, action_row, action_sum, taken, telling_apart, working
 
 HEADINGS = ["", "next", "r", "V(next)", "q"]
 
@@ -20,32 +20,59 @@ HEADINGS = ["", "next", "r", "V(next)", "q"]
 def inspector_lines(
     page: Page, frame: Frame, state: int, digits: Digits, width: int, height: int
 ) -> list[Line]:
-    problem, produced = frame.scenario.problem, frame.produced(state)
-    worked = produced or frame.ahead(state)
-    lines = page.wrap(heading(frame, worked, produced is not None), width, "title")
-    if frame.step.kind == "improvement" and not produced and worked.actions:
+    problem, (worked, title) = frame.scenario.problem, _backup(frame, state)
+    digits = telling_apart(worked, digits)
+    lines = page.wrap(title, width, "title")
+    if frame.step.kind == "improvement" and not frame.following and worked.actions:
         lines += page.wrap("It takes the action with the best q for the values on screen.", width)
     else:
-        most = max(2, height - len(lines) - min(len(worked.actions), 5) - 4)
-        lines += [
-            [page.text(fit(line, width))] for line in working(worked, problem, digits, min(most, 8), width)
-        ]
+        most = min(8, max(2, height - len(lines) - min(len(worked.actions), 5) - 4))
+        lines += ([page.text(fit(line, width))] for line in working(worked, problem, digits, most, width))
     notes = _notes(page, frame, worked, width)
     if worked.actions:
         room = height - len(lines) - len(notes)
         gap = int(room >= min(len(worked.actions), 5) + 2)
         lines += [[]] * gap + q_table(page, frame, worked, digits, width, room - gap)
-    return lines + notes
+    lines += notes
+    if height - len(lines) >= 3 * len(worked.actions) > 3:
+        sums = [
+            line for each in worked.actions for line in ("", *_q_sum(worked, each, problem, digits, width))
+        ]
+        lines += [[page.text(line, "dim")] for line in sums] * (len(lines) + len(sums) <= height)
+    return lines
 
 
-def heading(frame: Frame, worked: Worked, produced: bool) -> str:
+def brief_backup(page: Page, frame: Frame, state: int, digits: Digits, width: int, height: int) -> list[Line]:
+    """The sum alone. Short of room, it loses its formula first, and then its middle."""
+    worked, title = _backup(frame, state)
+    sums = working(worked, frame.scenario.problem, digits, max(2, height - 3), width)
+    sums = sums[len(sums) >= height > 1 :] or sums
+    if len(sums) >= height:
+        sums = [*sums[: max(0, height - 3)], "  …", sums[-1]][max(0, 3 - height) :]
+    return [[page.text(title, "dim")], *([page.text(line)] for line in sums)]
+
+
+def _q_sum(worked: Worked, action: ActionSum, problem: Problem, digits: Digits, width: int) -> list[str]:
+    return action_sum(worked, action, problem, digits, 12, f"q({problem.actions[action.action]})", width)
+
+
+def _backup(frame: Frame, state: int) -> tuple[Worked, str]:
+    """The one that made the value on screen, or else the next one; and a heading that says which."""
+    produced = frame.produced(state)
+    worked = produced or frame.ahead(state)
+    return worked, _heading(frame, worked, produced is not None)
+
+
+def _heading(frame: Frame, worked: Worked, produced: bool) -> str:
     problem, step, state = frame.scenario.problem, frame.step, worked.state
     name = problem.mention(state)
     if not worked.actions:
         return name
     if step.policy is None:
         best = problem.glyphs[taken(worked)[0].action]
-        return f"{name}: {best} had the best q" if produced else f"Next, {name} takes {best}"
+        if problem.picture == "curve":
+            best = f"{problem.axes[1]} {best}"
+        return f"At {name}, {best} was best" if produced else f"Next at {name}: {best} is best"
     policy = "π" + str(step.improvements) * (frame.scenario.spec.solver.algorithm == "policy-iteration")
     now = fit(problem.glyphs_in(step.policy, state), 12)
     if step.kind == "improvement" and frame.before and frame.before.policy is not None and not produced:
@@ -110,13 +137,11 @@ def _notes(page: Page, frame: Frame, worked: Worked, width: int) -> list[Line]:
 
 def whole_backup(frame: Frame, state: int, digits: Digits) -> list[str]:
     """Every action's sum, for reading at leisure."""
-    problem: Problem = frame.scenario.problem
-    produced = frame.produced(state)
-    worked = produced or frame.ahead(state)
-    lines = [heading(frame, worked, produced is not None), *working(worked, problem, digits, 12)]
+    problem, (worked, title) = frame.scenario.problem, _backup(frame, state)
+    digits = telling_apart(worked, digits)
+    lines = [title, *working(worked, problem, digits, 12)]
     for each in worked.actions:
-        name = f"q({problem.actions[each.action]})"
-        lines += ["", *action_sum(worked, each, problem, digits, 12, name)]
+        lines += ["", *_q_sum(worked, each, problem, digits, 80)]
         lines[-1] += "  best" * each.best
     return lines + ["", f"{FRESH} marks a value that was already updated in this sweep."] * bool(
         worked.fresh.any()

@@ -6,7 +6,8 @@ from rich.segment import Segment
 from textual.geometry import Region
 
 from dptui.tui.page import Line, Page
-from dptui.tui.panes.cells import draw_cells, swatch
+from dptui.tui.panes.cell_styles import swatch
+from dptui.tui.panes.cells import draw_cells
 from dptui.tui.panes.curve import draw_curve
 from dptui.tui.panes.heat import SHADES, draw_heat, shading, zoom_levels
 from dptui.tui.panes.table import draw_table
@@ -57,7 +58,7 @@ def _legend(page: Page, scene: Scene, zoom: int) -> list[Line]:
     if problem.picture in ("grid", "map") and (zoom or scene.view == "heat map"):
         items += _colour_key(page, scene, zoom)
     for kind, words in problem.legend:
-        mark = swatch(page, kind) if kind else []
+        mark = swatch(page.palette, kind) if kind else []
         items.append([*mark, page.text(" " * bool(mark) + words, "dim")])
     if problem.picture == "grid" and not zoom and scene.marked is None and scene.view != "q values":
         items.append([page.text("*", "changed"), page.text(" changed", "dim")])
