@@ -129,7 +129,7 @@ def _notes(finding: Finding) -> list[str]:
                 notes.append(f"The whole last {name} is 0, so check too that your loops reach it.")
     if match.truncated:
         notes.append("Your numbers are cut off after their last digit, not rounded.")
-    if len(match.sweeps) > 1:
+    if len(set(match.sweeps)) > 1:
         notes.append(f"Your tables are sweeps {listing(map(str, match.sweeps), 8)}.")
     if evidence.count and not (evidence.tables or evidence.policies or evidence.q):
         number = counted(match.step, evidence.count, finding.trial.algorithm)

@@ -59,7 +59,7 @@ def roundings(one: Fit) -> Iterator[tuple[Cause, ...]]:
             for plain, within in ((0.0, 1e-4 * knob.span), (1 / 3, 0.004))
             if abs(value - plain) < within
         }
-        for digits in range(1, 7 if len(one.knobs) == 1 else 4):
+        for digits in range(1, 1 + min(knob.digits, 6 if len(one.knobs) == 1 else 3)):
             typed.setdefault(float(f"{value:.{digits}g}"), digits)
         usable = [
             (x, digits) for x, digits in typed.items() if knob.low <= x <= knob.high and x != knob.value

@@ -23,6 +23,7 @@ class Knob:
     low: float = -inf
     high: float = inf
     anchors: tuple[float, float] | None = None  # the model is linear in it: two values that show how
+    digits: int = 6  # the most that anyone would type
     is_own: bool = True  # setting it to `value` changes nothing
     other_start: float | None = None  # where to search from too, as its own value may have no effect
 
@@ -42,7 +43,7 @@ def knobs(scenario: Scenario) -> list[Knob]:
         found.append(_number("car_rental.rent", "the pay for a rental", spec.car_rental.rent, scale))
         found.append(_number("car_rental.move_cost", "the cost of a move", spec.car_rental.move_cost, scale))
     start = spec.solver.initial_values
-    return [*found, Knob(other_start, start if isinstance(start, float) else 0.0, 100 * scale)]
+    return [*found, Knob(other_start, start if isinstance(start, float) else 0.0, 100 * scale, digits=2)]
 
 
 def _number(key: str, name: str, right: float, scale: float) -> Knob:

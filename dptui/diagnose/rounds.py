@@ -65,7 +65,7 @@ class Rounds:
             pool = self._pool(model, targets, is_optimal)
             for trial in trials_of(PI, ((*base, *more) for more in combinations(pool, max(size, 0)))):
                 findings.verify(trial)
-        if level > 1 and not findings.settled(level):
+        if (level > 1 or is_optimal) and not findings.settled(level):
             with self._effort.stage("the printed policy", 400_000):
                 self.written_out(base, targets.tables[model.layout].numbers if model else None, is_optimal)
 
@@ -101,7 +101,7 @@ class Rounds:
             return
         texts = [policy_text(policy, scenario.problem) for policy in policies]
         update = [(), *((cause,) for cause in self.conventions if "solver.update" in cause.changes)]
-        for causes in () if is_optimal and len(texts) == 1 else _scripts(texts):
+        for causes in () if is_optimal and len(set(texts)) == 1 else _scripts(texts):
             if (scripted := Trial.of(PI, (*base, *causes))) and findings.verify(scripted):
                 return
         if values is not None or findings.readings[0].tables:
@@ -146,7 +146,7 @@ def _evaluated(text: object, is_optimal: bool, may_be_meant: bool) -> Cause:
     changes = {"solver.policy": text}
     if is_optimal:
         does = "evaluates an optimal policy from scratch, as the last round of policy iteration may"
-        return Cause(changes, "convention", does, "Nothing to fix.", Rank.LAST_RESORT, size=2, bits=8)
+        return Cause(changes, "convention", does, "Nothing to fix.", Rank.LAST_RESORT, bits=8)
     return Cause(
         changes,
         "different-problem" if may_be_meant else "mistake",

@@ -1,6 +1,6 @@
 """The search for what explains a table of values: no cause, then one, two and three."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, product
 from math import inf
@@ -61,13 +61,14 @@ class ValueSearch:
         swept = [one for one in singles if "solver.update" in one.trial.changes]
         others = [one for one in singles if "solver.update" not in one.trial.changes]
         each_knob = [(knob,) for knob in self._knobs]
-        for stage in (
+        stages: tuple[Callable[[], None], ...] = (
             lambda: self._try("pairs of listed causes", 900_000, self._each(commonest)),
             lambda: self._try("pairs of listed causes", 1_200_000, self._each(pairs)),
             lambda: self._fit("a listed cause with a fitted number", 500_000, swept, each_knob),
             lambda: self._fit("a listed cause with a fitted number", 1_200_000, others, each_knob),
             lambda: self._fit("two fitted numbers", 400_000, self._at(0), list(combinations(self._knobs, 2))),
-        ):
+        )
+        for stage in stages:
             stage()
             if self.findings.settled(2):
                 return

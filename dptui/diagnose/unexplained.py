@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.diagnose.causes import Rank
+from dptui.diagnose.clues import clues
 from dptui.diagnose.diagnosis import Diagnosis
 from dptui.diagnose.effort import Cancelled, Effort
 from dptui.diagnose.explaining import NAMES, explanation
@@ -14,7 +15,7 @@ from dptui.diagnose.reading import Evidence
 from dptui.diagnose.reading.evidence import Table
 from dptui.diagnose.replay import namings_of, whole_run
 from dptui.diagnose.screening import Screened, last_values
-from dptui.diagnose.suspects import audit, clues
+from dptui.diagnose.suspects import audit
 from dptui.diagnose.trials import Findings
 from dptui.engine.arrays import Floats, Mask, largest
 from dptui.engine.choices import choices

@@ -133,9 +133,11 @@ class _Reader:
             if found := self._one(view):
                 return found
         for view in views:
-            if found := self._by_action(view)[:1] + self._several(view)[:1] or self._listed(view):
+            if len(view[0]) <= 4 and not self._by_action(view) and (found := self._listed(view)):
+                return found
+            if found := self._by_action(view)[:1] + self._several(view)[:1]:
                 return found if self._topic != "values" else found[::-1]
-        return []
+        return self._listed(rows)
 
     def _views(self, rows: Rows) -> Iterator[Rows]:
         """The rows without what may be labels, titles or a frame of walls; then as they are."""

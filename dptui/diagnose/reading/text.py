@@ -31,6 +31,7 @@ _SPACING = re.compile(
     re.MULTILINE,
 )
 _SCALAR = re.compile(r"\b(?:np\.|numpy\.)?(?:float\d{2,3}|u?int\d{1,2}|str_|tensor)\(([^()\[\]\n]{1,60})\)")
+_ASIDE = re.compile(r"(?<![^\W\d])\(([^\d\s(),]{1,5})\)")  # the action in 0.81(R)
 _LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
 _COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
 
@@ -94,7 +95,7 @@ def cleaned(text: str) -> str:
     for command, arrow in _LATEX.items():
         text = text.replace(command, arrow)
     text = re.sub(r"\\\\(?= {0,20}[-\d])", ";;", text)
-    return _SPACING.sub(" ", _SCALAR.sub(r"\1", text))
+    return _SPACING.sub(" ", _ASIDE.sub(r" \1 ", _SCALAR.sub(r"\1", text)))
 
 
 def with_decimal_points(text: str) -> str | None:

@@ -1,0 +1,277 @@
+"""The forms that people paste, and output that is no table at all."""
+
+import io
+import random
+
+import numpy as np
+import pytest
+
+from benchmarks.why_forms import FORMS
+from dptui.diagnose.reading import MAX_PASTE_BYTES, read
+from dptui.errors import InputError
+from dptui.scenario.loading import load
+
+WORLD = load("world4x3").problem
+GRID = load("grid4_goal").problem  # up, down, left, right
+FOREST = load("forest").problem
+GAMBLER = load("gambler").problem
+NAN = np.nan
+VALUES = np.array([0.81, 0.87, 0.92, 1, 0.76, NAN, 0.66, -1, 0.71, 0.66, 0.61, 0.39])
+PLAIN = "0.81 0.87 0.92 1.00\n0.76 # 0.66 -1.00\n0.71 0.66 0.61 0.39\n"
+ARROWS = "→→→-↑-↑-↑←←←"
+
+
+def values_of(output, problem=WORLD, layout="as-is"):
+    return next(one for one in read(output, problem) if one.layout == layout).tables[-1].numbers
+
+
+def arrows_of(output, problem=WORLD):
+    policy = read(output, problem)[0].policies[-1]
+    marked = (
+        [code for code, mark in zip(policy.codes, column, strict=True) if mark] for column in policy.marks.T
+    )
+    return "".join("".join(codes) or "-" for codes in marked)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", ["world4x3", "gambler", "grid5_mild", "corridor", "forest"])
+def test_every_form_gives_the_numbers_printed(form, name):
+    problem = load(name).problem
+    values = np.where(problem.walls, NAN, np.random.default_rng(1).uniform(-9, 9, problem.size))
+    table = read(FORMS[form](values.reshape(problem.shape), 4), problem)[0].tables[-1]
+    assert table.present[~problem.walls].all()
+    assert table.printing_of(values) == "rounded"
+    assert table.printing_of(values + 0.002) is None
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Value iteration for the 3 x 4 world, gamma = 0.9, theta = 1e-4\n\n"
+        + PLAIN
+        + "\nDone in 0.02 s, 36 sweeps",
+        "2024-05-01 10:11:12,345 INFO values\n" + PLAIN,
+        PLAIN.replace("\n", "\n\n"),
+        PLAIN.replace("#", "WALL"),
+        PLAIN.replace("#", "-99.00"),
+        PLAIN.replace("# ", ""),
+        PLAIN.replace("0.92", "\x1b[1;32m0.92\x1b[0m"),
+        PLAIN.replace(" ", ";").replace(".", ","),
+        PLAIN.replace(" ", "\t").replace(".", ","),
+        PLAIN.replace(" ", "，").replace("-", "−").replace("0.8", "０．８"),
+        PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
+        PLAIN.encode("utf-16"),
+        ("状态值：\n" + PLAIN).encode("gbk"),
+        ("Résultat\n" + PLAIN).encode("cp1252"),
+        "".join(f"Row {n}: {line}\n" for n, line in enumerate(PLAIN.splitlines())),
+        "".join(f"{n}: {line}\n" for n, line in enumerate(PLAIN.splitlines())),
+        "".join(f"{3 - n} | {line}\n" for n, line in enumerate(PLAIN.splitlines())) + "  1 2 3 4",
+        "Rewards:\n0 0 0 1\n0 0 0 -1\n0 0 0 0\nValues:\n" + PLAIN,
+        "state,value\n" + "".join(f"{s},{v}\n" for s, v in enumerate(VALUES)),
+        "row,col,value\n" + "".join(f"{s // 4},{s % 4},{v}\n" for s, v in enumerate(VALUES)),
+        "".join(f"Value of state {s} is {v}\n" for s, v in enumerate(VALUES)),
+        "".join(f"V[{s // 4}][{s % 4}] = {v}\n" for s, v in enumerate(VALUES)),
+        ", ".join(f"v(s{s + 1})={v}" for s, v in enumerate(VALUES)),
+        "".join(f'"{s // 4 + 1},{s % 4 + 1}",{v},up,36\n' for s, v in enumerate(VALUES) if s != 5),
+        "\n".join(map(str, VALUES)),
+        VALUES,
+        VALUES.astype(np.float32).reshape(3, 4),
+        VALUES.reshape(3, 4).tolist(),
+        {divmod(s, 4): v for s, v in enumerate(VALUES) if s != 5},
+    ],
+)
+def test_values_as_people_print_them(output):
+    np.testing.assert_array_equal(values_of(output), VALUES)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "→ → → G\n↑ # ↑ X\n↑ ← ← ←",
+        ">>>.\n^#^.\n^<<<",
+        "| R | R | R |  G |\n| U | # | U | X |\n| U | L | L | L |",
+        "E E E T\nN # N T\nN W W W",
+        "[['right', 'right', 'right', None], ['up', None, 'up', None], ['up', 'left', 'left', 'left']]",
+        "   0  1  2  3\n0  →  →  →  x\n1  ↑  #  ↑  x\n2  ↑  ←  ←  ←",
+        "→ → → -\n↑ - ↑ -\n↑ ← ← ←".encode("gbk"),
+        "➡️ ➡️ ➡️ ★\n⬆️ ⬛ ⬆️ ★\n⬆️ ⬅️ ⬅️ ⬅️",
+        {divmod(s, 4): a for s, a in enumerate(ARROWS) if a != "-"},
+    ],
+)
+def test_policies_as_people_print_them(output):
+    assert arrows_of(output) == ARROWS
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "0.81→ 0.87→ 0.92→ 1.00\n0.76↑ # 0.66↑ -1.00\n0.71↑ 0.66← 0.61← 0.39←",
+        "0.81(R) 0.87(R) 0.92(R) 1.00(G)\n0.76(U) #(#) 0.66(U) -1.00(X)\n0.71(U) 0.66(L) 0.61(L) 0.39(L)",
+        "0.81 0.87 0.92 1.00\n→ → → x\n0.76 # 0.66 -1.00\n↑ # ↑ x\n0.71 0.66 0.61 0.39\n↑ ← ← ←",
+        "Values\n" + PLAIN + "Policy\n→ → → x\n↑ # ↑ x\n↑ ← ← ←",
+        "".join(
+            f"State {s}: V = {v}, action = {a}\n" for s, (v, a) in enumerate(zip(VALUES, ARROWS, strict=True))
+        ),
+    ],
+)
+def test_values_with_a_policy(output):
+    np.testing.assert_array_equal(values_of(output), VALUES)
+    assert arrows_of(output) == ARROWS
+
+
+def test_keys_may_be_x_and_y_from_the_bottom_left():
+    keyed = {(s % 4 + 1, 3 - s // 4): v for s, v in enumerate(VALUES) if s != 5}
+    np.testing.assert_array_equal(values_of(keyed, layout="x-y"), VALUES)
+
+
+def test_states_by_name_and_a_few_labelled_values():
+    np.testing.assert_array_equal(values_of("{'old': 3.5, 'young': 1.5}", FOREST), [1.5, NAN, 3.5])
+    np.testing.assert_array_equal(values_of("young middle old\n1.5 2.5 3.5", FOREST), [1.5, 2.5, 3.5])
+    assert np.flatnonzero(values_of("V(25) = 0.16\nV(50) = 0.4", GAMBLER) > 0).tolist() == [25, 50]
+
+
+def test_several_sweeps():
+    sweeps = [np.full((3, 4), k + 0.5) for k in range(3)]
+    for output in (
+        sweeps,
+        "\n".join(map(str, sweeps)),
+        "".join(f"k={k}: {v.ravel()}\n" for k, v in enumerate(sweeps)),
+    ):
+        assert [table.numbers[0] for table in read(output, WORLD)[0].tables] == [0.5, 1.5, 2.5]
+
+
+def test_q_tables_and_one_hot_rows():
+    q = np.arange(64).reshape(16, 4) + 0.5
+    names = ["up", "down", "left", "right"]
+    for output in (
+        q,
+        f"Q:\n{q.reshape(4, 4, 4)}",
+        dict(enumerate(q.tolist())),
+        {s: dict(zip(names, row, strict=True)) for s, row in enumerate(q)},
+        {(divmod(s, 4), a): x for s, row in enumerate(q) for a, x in zip(names, row, strict=True)},
+        "up down left right\n" + "".join(f"{s} {' '.join(map(str, row))}\n" for s, row in enumerate(q)),
+    ):
+        evidence = read(output, GRID)[0]
+        assert not evidence.tables
+        np.testing.assert_array_equal(evidence.q.numbers, q.T)
+    assert read(np.eye(4)[[2] * 16], GRID)[0].policies[0].marks[2].all()
+
+
+def test_a_npy_file():
+    file = io.BytesIO()
+    np.save(file, VALUES)
+    np.testing.assert_array_equal(values_of(file.getvalue()), VALUES)
+    with pytest.raises(InputError, match="npy"):
+        read(file.getvalue()[:-9], WORLD)
+
+
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        ("[-1. -1.3125 10.]", [1e-4] * 3),
+        ("0.123457 1.23457 12.3457", [1e-6, 1e-5, 1e-4]),
+        ("1.25e-03 1.00e+00 0.00e+00", [1e-5, 1e-2, 1e-5]),
+        ("[1e-05, 0.5, 0.12345]", [1e-5] * 3),
+    ],
+)
+def test_precision_is_read_from_the_whole_table(text, units):
+    np.testing.assert_allclose(read(text, FOREST)[0].tables[0].unit, units)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Converged after 17 iterations.", (17, "iterations")),
+        ("gamma 0.9, sweeps: 120", (120, "sweeps")),
+        ("took 3 rounds", (3, "rounds")),
+        ("迭代次数：12", (12, "iterations")),
+        ("Iteration 1, delta 0.9\nIteration 2, delta 0.0", (2, "iterations")),
+    ],
+)
+def test_only_a_count(text, count):
+    assert read(text, WORLD)[0].count == count
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("", "no table"),
+        ("hello", "no table"),
+        ("title\n1.5 2 3\n4 5 6", "line 2: .* 6 entries .* 3 × 4 = 12 states"),
+        ("[0.1 0.2 0.3 ... 0.7 0.8 0.9]", "set_printoptions"),
+        ("[[nan nan nan nan]\n[inf inf inf inf]\n[nan nan nan nan]]", "overflowed"),
+        ("(7, 7): 1.5\n(8, 8): 1.5\n(9, 9): 1\n(9, 8): 2", "labels do not fit"),
+        (b"\x00\x01\x02\xff" * 9, "not a text file"),
+        (object(), "cannot be read"),
+        (np.zeros(0), "0 numbers"),
+    ],
+)
+def test_refusals_name_the_cause(output, message):
+    with pytest.raises(InputError, match=message):
+        read(output, WORLD)
+
+
+def test_limits():
+    with pytest.raises(InputError, match="limit of 5 MB"):
+        read(" " * (MAX_PASTE_BYTES + 1), WORLD)
+    endless = []
+    endless.append(endless)
+    with pytest.raises(InputError, match="nested too deeply"):
+        read(endless, WORLD)
+
+
+PIECES = [
+    *"[](){},;:=|#-.\n\n  →↑vS",
+    "0",
+    "1",
+    "2",
+    "11",
+    "0.5",
+    "-1.25",
+    "1e999",
+    "1/3",
+    "nan",
+    "...",
+    "٣",
+    "²",
+]
+PIECES += [
+    "State ",
+    "(1, 2)",
+    "up",
+    "young",
+    "Policy",
+    "Q",
+    "Iteration 2",
+    "\x1b[0m",
+    "\x00",
+    "9" * 30,
+    "array(",
+]
+
+
+def mangled(rng, problem):
+    if rng.random() < 0.4:
+        return "".join(rng.choices(PIECES, k=rng.randint(1, 60)))
+    values = np.array([rng.choice([0, 1, 2, rng.random()]) for _ in range(problem.size)], float)
+    text = FORMS[rng.choice(list(FORMS))](values.reshape(problem.shape), rng.randint(0, 3)) * rng.choice(
+        [1, 1, 2]
+    )
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(text) + 1)
+        text = text[:at] + rng.choice(["", *PIECES]) + text[at + rng.choice([0, 1, 5]) :]
+    return text
+
+
+def test_mangled_output_is_read_or_refused():
+    rng, outcomes = random.Random(0), set()
+    for _ in range(1200):
+        problem = rng.choice([WORLD, GRID, FOREST])
+        try:
+            readings = read(mangled(rng, problem), problem)
+        except InputError:
+            outcomes.add("refused")
+        else:
+            outcomes.add("read")
+            assert all(table.numbers.shape == (problem.size,) for one in readings for table in one.tables)
+    assert outcomes == {"read", "refused"}
