@@ -30,6 +30,7 @@ ROLES = {
     "cell": ("on #1c212c", "on #f1efe9", "none", "none"),
     "other_cell": ("on #232936", "on #e7e4dc", "none", "none"),
     "selected": ("#ffffff on #264f82", "#000000 on #b5d5fb", "reverse", "reverse"),
+    "read": ("on #20344f", "on #dde9f7", "none", "none"),
     "trail": ("#ffffff on #4b3b85", "#000000 on #d6c8f7", "white on magenta", "underline"),
     "start": ("on #2c3a4a", "on #d9e4ee", "none", "none"),
     "goal": ("#ffffff on #1d7a3e", "#06240f on #8fdca3", "black on green", "none"),

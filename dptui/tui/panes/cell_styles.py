@@ -67,6 +67,8 @@ class Painter(ABC):
             return self.shade.style(state) or palette("cell")
         if kind not in COLOURED and (on_trail or state == self.scene.look.selected):
             return palette("selected" if state == self.scene.look.selected else "trail")
+        if kind not in COLOURED and state in self.scene.reads:
+            return palette("read")
         return palette("other_cell" if is_odd and kind == Kind.PLAIN else palette.kind(kind))
 
     def texture(self, state: int) -> str:

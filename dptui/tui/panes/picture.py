@@ -62,7 +62,7 @@ def _legend(page: Page, scene: Scene, zoom: int) -> list[Line]:
         items.append([*mark, page.text(" " * bool(mark) + words, "dim")])
     if problem.picture == "grid" and not zoom and scene.marked is None and scene.view != "q values":
         items.append([page.text("*", "changed"), page.text(" changed", "dim")])
-        items.append([page.text("•", "key"), page.text(" read", "dim")])
+        items.append([page.text("•", "read"), page.text(" read", "dim")])
     return items
 
 
