@@ -51,18 +51,10 @@ class Peers:
             self._rewards, chances.toarray() if dense else chances, self.gamma, self._state, self._action
         )
 
-    def quantecon_methods(self, bound: float) -> dict[str, Solve]:
+    def quantecon_solver(self, bound: float, method: str, max_iter: int = 10**6, **options: Any) -> Solve:
         """Its values are within epsilon / 2 of the optimal ones."""
-
-        def method(name: str, **options: int) -> Solve:
-            return lambda: self.quantecon.solve(name, epsilon=2 * bound, max_iter=10**6, **options).v
-
-        return {f"QuantEcon mpi {k}": method("mpi", k=k) for k in (5, 20, 80)} | {
-            "QuantEcon vi": method("vi")
-        }
-
-    def quantecon_policy_iteration(self) -> dict[str, Solve]:
-        return {"QuantEcon pi": lambda: self.quantecon.solve("pi", max_iter=100).v}
+        problem = self.quantecon
+        return lambda: problem.solve(method, epsilon=2 * bound, max_iter=max_iter, **options).v
 
     @cached_property
     def _nested_lists(self) -> dict[str, list[Any]]:

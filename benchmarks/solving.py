@@ -9,11 +9,13 @@ import dptui
 from benchmarks.peers import Peers, Solve
 from benchmarks.problems import SIDES, grid, others
 from benchmarks.sweeps import against_quantecon
-from benchmarks.timing import duration, report, report_speedup, timed
+from benchmarks.timing import report_speedup, timed
 from dptui.engine.arrays import Floats
 from dptui.scenario.scenario import Scenario
 
 BOUND = 1e-6  # on every value's distance from the optimal one
+FROM_ABOVE = " from above"  # starting at the most that a state could be worth
+
 # Its policy iteration, and its default of 100 sweeps for each evaluation, are several times slower.
 MDPSOLVER_METHODS = {
     "mdpsolver vi": {"algorithm": "vi", "parallel": False},
@@ -26,78 +28,95 @@ MDPSOLVER_METHODS = {
 Methods = dict[str, Callable[[], Solve]]  # each prepares one solve
 
 
-def our_methods(scenario: Scenario, exact: bool = False) -> Methods:
-    def prepare(**solver: Any) -> Solve:
-        gamma = scenario.spec.gamma
-        loaded = dptui.load(scenario, {"solver": {"theta": BOUND * (1 - gamma) / gamma * 0.99} | solver})
-        _ = loaded.plan.synchronous  # the matrices, which the peers have also built by now
+def ours(scenario: Scenario, **solver: Any) -> Solve:
+    gamma = scenario.spec.gamma
+    solver |= {"theta": 0.99 * BOUND * (1 - gamma) / gamma, "policy": scenario.problem.actions[0]}
+    loaded = dptui.load(scenario, {"solver": solver})
+    _ = loaded.plan.synchronous  # the matrices, which the peers have also built by now
 
-        def solve() -> Floats:
-            end = dptui.solve(loaded)
-            assert end.status == "converged" and end.error_bound is not None and end.error_bound <= BOUND
-            return end.values
+    def solve() -> Floats:
+        end = dptui.solve(loaded)
+        assert end.status == "converged" and end.error_bound is not None and end.error_bound <= BOUND
+        return end.values
 
-        return solve
+    return solve
 
-    evaluations = [5, 20, 80, *["exact"] * exact]
-    first_action = scenario.problem.actions[0]
-    return {"vi": partial(prepare, algorithm="vi")} | {
-        f"pi {evaluation}": partial(prepare, algorithm="pi", evaluation=evaluation, policy=first_action)
-        for evaluation in evaluations
+
+def our_methods(scenario: Scenario, *evaluations: int | str) -> Methods:
+    return {"vi": partial(ours, scenario, algorithm="vi")} | {
+        f"pi {each}": partial(ours, scenario, algorithm="pi", evaluation=each) for each in evaluations
     }
 
 
-def race(name: str, scenario: Scenario, peers: Peers, ours: Methods, theirs: Methods, target: float) -> None:
-    """Every method runs once. Those within reach of their side's best then take turns."""
+def quantecon_methods(peers: Peers, **options: Any) -> Methods:
+    method = partial(partial, peers.quantecon_solver, BOUND, **options)
+    return {"QuantEcon vi": method("vi")} | {f"QuantEcon mpi {k}": method("mpi", k=k) for k in (5, 20, 80)}
+
+
+def race(scenario: Scenario, peers: Peers, *sides: Methods) -> list[dict[str, float]]:
+    """Each side's best times. Every method runs once; then those that could still be reported take turns."""
     optimal = dptui.solve(dptui.load(scenario, {"solver.theta": 1e-12})).values
-    times = dict.fromkeys([*ours, *theirs], inf)
-    running, spent, rounds = ours | theirs, 0.0, 0
-    while rounds < 3 or (spent < 3 and rounds < 200):
-        for method, prepare in running.items():
-            time, values = timed(prepare())
-            error = (
-                abs(values - optimal)[~scenario.problem.walls].max()
-                if method in ours
-                else peers.distance(optimal, values)
-            )
-            assert error <= BOUND, f"{name}: {method} is {error:.1e} from the optimal values"
-            times[method], spent = min(times[method], time), spent + time
+    results = [dict.fromkeys(side, inf) for side in sides]
+    spent, rounds = 0.0, 0
+    while rounds < 3 or (spent < 4 and rounds < 200):
+        for side, times in zip(sides, results, strict=True):
+            for method, prepare in side.items():
+                rivals = times if FROM_ABOVE in method else _own_start(times)
+                if rounds == 0 or times[method] <= 1.5 * min(rivals.values()):
+                    time, values = timed(prepare())
+                    error = peers.distance(
+                        optimal, values[~scenario.problem.walls] if side is sides[0] else values
+                    )
+                    assert error <= BOUND, f"{method} is {error:.1e} from the optimal values"
+                    times[method], spent = min(times[method], time), spent + time
         rounds += 1
-        running = {
-            method: prepare
-            for side in (ours, theirs)
-            for method, prepare in side.items()
-            if times[method] <= min(map(times.__getitem__, side)) * (1.3 if spent > 3 else 3)
-            or (spent < 3 and method.endswith("vi"))
-        }
-    our_best, their_best = (min(side, key=times.__getitem__) for side in (ours, theirs))
-    report_speedup(f"{name} ({our_best})", times[our_best], their_best, times[their_best], target)
-    ratio = times["QuantEcon vi"] / times["vi"]
-    report(
-        "  both by value iteration",
-        f"{ratio:5.1f}×  {duration(times['vi'])} against {duration(times['QuantEcon vi'])}",
-    )
+    return results
 
 
-def _ready(solves: dict[str, Solve]) -> Methods:
-    return {method: partial(lambda solve: solve, solve) for method, solve in solves.items()}
+def _own_start(times: dict[str, float]) -> dict[str, float]:
+    return {method: time for method, time in times.items() if FROM_ABOVE not in method}
+
+
+def report_best(name: str, our_times: dict[str, float], their_times: dict[str, float], target: float) -> None:
+    our_best, their_best = (min(times, key=times.__getitem__) for times in (our_times, their_times))
+    report_speedup(f"{name} ({our_best})", our_times[our_best], their_best, their_times[their_best], target)
 
 
 def main() -> None:
-    for size in ("10⁴", "10⁵"):
-        for slip in (False, True):
+    for slip in (False, True):
+        mdpsolver = MDPSOLVER_METHODS
+        for size in ("10⁴", "10⁵"):
             scenario = grid(SIDES[size], slip)
-            peers = Peers(scenario)
-            theirs = _ready(peers.quantecon_methods(BOUND)) | {
-                method: partial(peers.mdpsolver, BOUND, **options)
-                for method, options in MDPSOLVER_METHODS.items()
+            peers, top = (
+                Peers(scenario),
+                scenario.problem.model.rewards.max().item() / (1 - scenario.spec.gamma),
+            )
+            above = [top] * peers.quantecon.num_states
+            our_side = our_methods(scenario, 20, 80)
+            our_side["vi" + FROM_ABOVE] = partial(ours, scenario, algorithm="vi", initial_values=top)
+            theirs = quantecon_methods(peers)
+            theirs |= {
+                name + FROM_ABOVE: each for name, each in quantecon_methods(peers, v_init=above).items()
             }
-            race(f"{size} states{', slip' * slip}", scenario, peers, our_methods(scenario), theirs, 2)
+            for name, options in mdpsolver.items():
+                theirs[name] = partial(peers.mdpsolver, BOUND, **options)
+                theirs[name + FROM_ABOVE] = partial(peers.mdpsolver, BOUND, initValueVector=above, **options)
+            our_times, their_times = race(scenario, peers, our_side, theirs)
+            report_best(f"{size} states{', slip' * slip}", our_times, their_times, 2)
+            report_best("  default starts only", _own_start(our_times), _own_start(their_times), 2)
+            # Only its two best go on to the larger grid, where the others take minutes.
+            ranked = sorted(
+                mdpsolver, key=lambda name: min(their_times[name], their_times[name + FROM_ABOVE])
+            )
+            mdpsolver = {name: mdpsolver[name] for name in ranked[:2]}
 
 
 def other_problems() -> None:
     for name, scenario in others().items():
-        peers, exact = Peers(scenario), scenario.problem.size < 10_000
+        peers = Peers(scenario)
         against_quantecon(f"{name}: a sweep", scenario, peers, 1)
-        theirs = peers.quantecon_methods(BOUND) | (peers.quantecon_policy_iteration() if exact else {})
-        race(f"{name}: solved", scenario, peers, our_methods(scenario, exact), _ready(theirs), 1)
+        our_side, theirs = our_methods(scenario, 5, 20, 80), quantecon_methods(peers)
+        if scenario.problem.size < 10_000:
+            our_side |= our_methods(scenario, "exact")
+            theirs["QuantEcon pi"] = partial(peers.quantecon_solver, BOUND, "pi", max_iter=100)
+        report_best(f"{name}: solved", *race(scenario, peers, our_side, theirs), 1)

@@ -15,7 +15,7 @@ BURST = 5  # sweeps timed together
 
 
 class Ours:
-    """Starts again when the run ends, from values that keep it going for a while."""
+    """Starts again when the run ends."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
@@ -70,5 +70,6 @@ def in_place() -> None:
         np.testing.assert_allclose(ours.values, expected, atol=1e-12)
         del one_by_one
         time, synchronous = best_times(ours, Ours(grid(SIDES["10⁵"], slip)))
-        figures = f"{time / synchronous:5.1f}×  {duration(time / BURST)} against {duration(synchronous / BURST)} (synchronous)"
+        each = f"{duration(time / BURST)} against {duration(synchronous / BURST)}"
+        figures = f"{time / synchronous:5.1f}×  {each} (synchronous)"
         report(f"10⁵ states{', slip' * slip}", figures, "at most 8×", time <= 8 * synchronous)

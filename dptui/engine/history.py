@@ -59,10 +59,8 @@ class History:
     def _after(self, step: Step) -> Step:
         """Carries the last replay on where it can, as preparing a policy's sweep costs more than the sweep."""
         replay, self._replay = self._replay, None
-        if replay and replay[0] is step:
-            later = replay[1]
-        else:
-            later = (steps_past if step.ending else resume)(self.plan, step)
+        restart = steps_past if step.ending else resume
+        later = replay[1] if replay and replay[0] is step else restart(self.plan, step)
         step = next(later)
         self._replay = step, later
         self._recent.append(step)
