@@ -65,9 +65,11 @@ class Runner:
         self.busy = True
         if self._client.is_light:
             self._take_next()
-            if self._finish(self._work(AT_ONCE), self._client.snapshot):
-                return
-        self._host.spawn(self._carry_on())
+            if outcome := self._work(AT_ONCE):
+                self._client.snapshot()()
+                self._conclude(outcome)
+        if self.busy:
+            self._host.spawn(self._carry_on())
 
     def stop(self) -> None:
         self._waiting = deque(job for job in self._waiting if job.kind == "edit")
@@ -78,11 +80,16 @@ class Runner:
             # A large problem's pictures are costly too, so it gets fewer of them.
             return self._work(SLICE if self._client.is_light else LONG), self._client.snapshot()
 
-        while True:
+        while self.busy:
             self._take_next()
             outcome, publish = await in_thread(work)
-            if self._finish(outcome, lambda: publish, always=True):  # noqa: B023
-                return
+            if not outcome and self.is_long and self._waiting:
+                self.stop()
+                outcome = True
+            if outcome or not self._waiting:
+                publish()
+            if outcome:
+                self._conclude(outcome)
 
     def _take_next(self) -> None:
         while self._job is None and self._waiting:
@@ -101,25 +108,13 @@ class Runner:
             return error
         return True
 
-    def _finish(
-        self, outcome: bool | InputError, snapshot: Callable[[], Callable[[], None]], always: bool = False
-    ) -> bool:
-        """True when nothing is left to do."""
-        job = self._job
-        if outcome or (always and not self._waiting):
-            snapshot()()
+    def _conclude(self, outcome: bool | InputError) -> None:
+        job, self._job = self._job, None
         if isinstance(outcome, InputError):
             self._client.say(str(outcome), bad=True)
-        if not outcome and not (self.is_long and self._waiting):
-            return False
-        if not outcome:
-            snapshot()()
-            self.stop()
-        self._job = None
-        if outcome is True and job and job.then and not self._stopping:
+        elif job and job.then and not self._stopping:
             job.then()
         self.busy = bool(self._waiting)
-        return not self.busy
 
 
 async def in_thread(work: Callable[[], Result]) -> Result:

@@ -122,6 +122,8 @@ class Session:
 
         def advance(steps: int) -> Move:
             for _ in range(steps):
+                if self._playing is not token:
+                    return
                 yield from self.work.move(Stepper.forward)
                 yield
 

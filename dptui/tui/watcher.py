@@ -29,10 +29,12 @@ class Watcher:
     def _look(self) -> None:
         if not self._watching:
             return
+        self._session.host.later(INTERVAL, self._look)
+        if any(mode.extent in ("tall", "full") for mode in self._session.modes):
+            return  # a question, a comparison or a diagnosis is about the version on screen
         seen, self._seen = self._seen, self._stamps()
         if any(stamp and seen.get(file, stamp) != stamp for file, stamp in self._seen.items()):
-            self._session.do(self._reload(), then=self._session.host.redraw)
-        self._session.host.later(INTERVAL, self._look)
+            self._session.do(self._reload())
 
     def _reload(self) -> Iterator[None]:
         work = self._session.work

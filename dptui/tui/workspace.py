@@ -87,22 +87,14 @@ class Workspace:
 
     def reload(self, original: Scenario) -> Move:
         """The file has changed. The user's own changes stay on top of it."""
-        scenario, saved = (
-            self._from_file(original, self.scenario.changes),
-            original.changed(self.saved.changes),
-        )
-        self.saved = saved
+        scenario = self._from_file(original, self.scenario.changes)
+        self.saved = original.changed(self.saved.changes)
         yield from self.replace(scenario)
 
     def start_over(self, stepper: Stepper) -> None:
         """With another scenario altogether."""
-        self.stepper, self.saved, self._undo, self._others, self._goal = (
-            stepper,
-            stepper.scenario,
-            [],
-            {},
-            None,
-        )
+        self.stepper, self.saved = stepper, stepper.scenario
+        self._undo, self._others, self._goal = [], {}, None
 
     def adopt(self, saved: Scenario) -> Move:
         """Carry on with the file just written."""
@@ -121,7 +113,6 @@ class Workspace:
             name: other if isinstance(other, Place) else other.place for name, other in self._others.items()
         }
         self.stepper, self._goal, self._exact_goal = stepper, place or here, place is not None
-        self.rival = self._set_aside = None
         yield from self._reach_goal()
 
     def _reach_goal(self) -> Move:
