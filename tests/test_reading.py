@@ -212,7 +212,7 @@ def test_refusals_name_the_cause(output, message):
 
 
 def test_limits():
-    with pytest.raises(InputError, match="limit of 5 MB"):
+    with pytest.raises(InputError, match="limit of 2 MB"):
         read(" " * (MAX_PASTE_BYTES + 1), WORLD)
     endless = []
     endless.append(endless)

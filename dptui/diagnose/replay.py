@@ -19,6 +19,7 @@ from dptui.problems.problem import Problem
 from dptui.scenario.scenario import Scenario
 
 MOST_SWEEPS = 30_000
+GREEDY_SWEEPS = 60
 MOST_ENDLESS_SWEEPS = 300  # of a run that diverges, unless a batch found a later one
 
 
@@ -101,7 +102,7 @@ class _Moment:
     """A step, with what is worked out from it only on demand."""
 
     def __init__(self, scenario: Scenario, before: Step, step: Step, is_end: bool, effort: Effort) -> None:
-        self.plan, self.before, self.step, self.is_end, self._effort = (
+        self.plan, self.before, self.step, self.is_end, self.effort = (
             scenario.plan,
             before,
             step,
@@ -111,14 +112,14 @@ class _Moment:
 
     @cached_property
     def q(self) -> Floats:
-        self._effort.spend(60 + self.plan.model.available.size * 0.03)
+        self.effort.spend(60 + self.plan.model.available.size * 0.03)
         return self.plan.q(self.step.values)
 
     @cached_property
     def best(self) -> Mask:
         greedy = self.plan.ties.best(self.q)
         if self.is_end:
-            self._effort.spend(3000 + self.plan.model.available.size * 2)
+            self.effort.spend(3000 + self.plan.model.available.size * 2)
             greedy |= choices(self.plan, self.step).best
         return greedy
 
@@ -179,6 +180,9 @@ class _Tracker:
             return None
         return self._evidence.tables[at].printing_of(values)
 
+    def _shows_the_last_table(self, step: Step) -> bool:
+        return bool(self._probes) and self._prints(len(self._probes) - 1, step.values) is not None
+
     def see(self, moment: _Moment, finished: bool) -> Match | None:
         evidence, step = self._evidence, moment.step
         tables, policies = evidence.tables, evidence.policies
@@ -190,9 +194,11 @@ class _Tracker:
         while len(self._sweeps) < len(tables) - 1 and (how := self._prints(len(self._sweeps), step.values)):
             self._sweeps.append(step.sweep)
             self._truncated |= how == "truncated"
-        while (
-            self._policies < len(policies) - 1 and self._takes(policies[self._policies], moment) is not None
-        ):
+        # A run's own policy is looked at once, and a greedy one only while it is likely to change.
+        is_news = moment.is_end or step.evaluated or (step.policy is None and step.sweep <= GREEDY_SWEEPS)
+        while self._policies < len(policies) - 1 and (is_news or self._shows_the_last_table(step)):
+            if self._takes(policies[self._policies], moment) is None:
+                break
             self._policies += 1
         if len(self._sweeps) < len(tables) - 1 or self._policies < len(policies) - 1:
             return None
@@ -231,6 +237,7 @@ class _Tracker:
     def _takes(self, printed: Policy, moment: _Moment) -> int | None:
         """The naming under which this is the run's policy here, or is greedy for its values."""
         step, model = moment.step, self._plan.model
+        moment.effort.spend(50)
         has_values = bool(self._evidence.tables or self._evidence.q)
         if step.policy is not None and not (has_values or step.evaluated or moment.is_end):
             return None

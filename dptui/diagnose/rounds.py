@@ -65,7 +65,7 @@ class Rounds:
             pool = self._pool(model, targets, is_optimal)
             for trial in trials_of(PI, ((*base, *more) for more in combinations(pool, max(size, 0)))):
                 findings.verify(trial)
-        if (level > 1 or is_optimal) and not findings.settled(level):
+        if (level > 1 or (is_optimal and not base)) and not findings.settled(level):
             with self._effort.stage("the printed policy", 400_000):
                 self.written_out(base, targets.tables[model.layout].numbers if model else None, is_optimal)
 

@@ -71,12 +71,18 @@ def _laid_out(parts: Sequence[Part], problem: Problem, blank: Evidence) -> Itera
             )
         yield replace(
             blank,
-            tables=tuple(item for item in placed if type(item) is Table and item.present.any()),
+            tables=_distinct([item for item in placed if type(item) is Table and item.present.any()]),
             policies=tuple(item for item in placed if isinstance(item, Policy) and item.marks.any()),
             q=next((item for item in placed[::-1] if isinstance(item, QTable) and item.present.any()), None),
             layout=layout,
             mirror=LAYOUTS[layout].arrows,
         )
+
+
+def _distinct(tables: Sequence[Table]) -> tuple[Table, ...]:
+    """The same values are often printed twice, flat and then as a grid."""
+    repeats = len(tables) == 2 and np.array_equal(tables[0].numbers, tables[1].numbers, equal_nan=True)
+    return tuple(tables[repeats:])
 
 
 def _refusal(unread: Sequence[Block], problem: Problem) -> str:

@@ -62,7 +62,7 @@ def _cells(tokens: Sequence[Token], markers_attach: bool = False) -> list[Cell]:
     is_open = False
     for token in tokens[::-1] if arrow_first else tokens:
         if is_open and (token.kind == "action" or (markers_attach and token.kind == "blank")):
-            cells[-1] = Cell(cells[-1].number, cells[-1].actions + token.actions)
+            cells[-1] = Cell(cells[-1].number, _actions_of([cells[-1], token]))
             is_open = token.kind == "action" and not markers_attach
         else:
             cells.append(Cell(token.text if token.kind == "number" else "", token.actions))
@@ -165,7 +165,7 @@ class _Reader:
         if not any(cell.number for cell in cells) and len(cells) not in self._sizes:
             if len(rows) in self._sizes:  # a list of tied actions for each state
                 cells, widths = (
-                    [Cell("", sum((cell.actions for cell in row), ())) for row in rows],
+                    [Cell("", _actions_of(row)) for row in rows],
                     [len(rows)],
                 )
             else:  # arrows with no spaces between them
@@ -240,7 +240,7 @@ class _Reader:
         if max(counts) <= 1:
             if len(rows) < min(self._sizes) and all(len(row) == self._problem.shape[-1] > 2 for row in rows):
                 return []  # the labels are those of rows
-            cells = [Cell("".join(c.number for c in row), sum((c.actions for c in row), ())) for row in rows]
+            cells = [Cell("".join(c.number for c in row), _actions_of(row)) for row in rows]
             return self._entries(cells, places)
         if all(len(cell.actions) == 1 for row in rows for cell in row if cell.number):
             self._columns = tuple(dict.fromkeys(c.actions[0] for row in rows for c in row if c.number))
@@ -302,6 +302,10 @@ class _Reader:
             codes = self._columns or tuple(f"#{column}" for column in range(len(numbers)))
             return [[Part(Policy(numbers > 0.5 * numbers.max(axis=0), codes), places)]]
         return [[Part(QTable(numbers, units, self._label, self._columns), places)]]
+
+
+def _actions_of(cells: Sequence[Cell | Token]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(action for cell in cells for action in cell.actions))
 
 
 def _code(text: str) -> str:

@@ -11,8 +11,8 @@ from dptui.errors import InputError
 from dptui.files import ENCODINGS, decode
 from dptui.numerals import plain
 
-MAX_PASTE_BYTES = 5_000_000
-MOST_NUMBERS = 2_000_000  # in an array
+MAX_PASTE_BYTES = 2_000_000
+MOST_NUMBERS = 250_000  # in an array
 DEEPEST = 8
 
 _NOISE = re.compile(
