@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from dptui.errors import InputError
 from dptui.files import write_atomically
@@ -24,10 +25,14 @@ def save(scenario: Scenario, path: Path, overwrite: bool) -> Scenario:
     if not overwrite and os.path.lexists(path):
         raise InputError(f"{path}: already exists, and was left alone. Choose another name.")
     scenario = _with_file_seen_from(path.parent, scenario.checked())
-    text = _text_of(scenario)
+    unfit = InputError(f"{path}: this scenario's layout cannot hold the changes, so nothing was written.")
+    try:
+        text = _text_of(scenario)
+    except TOMLKitError:
+        raise unfit from None
     saved = from_text(text, Origin(str(path), path, text))
     if differences(scenario.spec, saved.spec):
-        raise InputError(f"{path}: this scenario's layout cannot hold the changes, so nothing was written.")
+        raise unfit
     write_atomically(path, text.encode())
     return saved
 
