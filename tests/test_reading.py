@@ -55,6 +55,10 @@ def test_every_form_gives_the_numbers_printed(form, name):
         PLAIN.replace("#", "WALL"),
         PLAIN.replace("#", "-99.00"),
         PLAIN.replace("# ", ""),
+        PLAIN.replace(" ", ",").replace("#", ""),
+        PLAIN.replace("#", "#DIV/0!"),
+        "sweep;value;state\n"
+        + "".join(f"36,0;{v};{s // 4 + 1},{s % 4 + 1}\n" for s, v in enumerate(VALUES)).replace(".", ","),
         PLAIN.replace("0.92", "\x1b[1;32m0.92\x1b[0m"),
         PLAIN.replace(" ", ";").replace(".", ","),
         PLAIN.replace(" ", "\t").replace(".", ","),

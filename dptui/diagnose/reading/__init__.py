@@ -6,11 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.diagnose.reading.blocks import Block, blocks_of
+from dptui.diagnose.reading.columns import labelled
 from dptui.diagnose.reading.evidence import Evidence, Part, Policy, QTable, Table
 from dptui.diagnose.reading.layouts import LAYOUTS
 from dptui.diagnose.reading.parts import readings_of
 from dptui.diagnose.reading.prose import algorithm_named, count_in, is_not_a_result
-from dptui.diagnose.reading.text import MAX_PASTE_BYTES, cleaned, text_of, with_decimal_points
+from dptui.diagnose.reading.text import (
+    MAX_PASTE_BYTES,
+    cleaned,
+    text_of,
+    with_decimal_points,
+    with_empty_cells,
+)
 from dptui.errors import InputError
 from dptui.problems.problem import Problem
 
@@ -21,7 +28,7 @@ MOST_TABLES = 200  # of a longer history, the first and the last are kept
 
 def read(output: object, problem: Problem) -> list[Evidence]:
     """Every way to lay the output over the problem's states, the plainest first."""
-    text = cleaned(text_of(output))
+    text = with_empty_cells(labelled(cleaned(text_of(output))))
     if (pointed := with_decimal_points(text)) is not None:
         try:
             return _read(pointed, problem)

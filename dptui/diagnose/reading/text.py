@@ -32,6 +32,11 @@ _SPACING = re.compile(
 )
 _SCALAR = re.compile(r"\b(?:np\.|numpy\.)?(?:float\d{2,3}|u?int\d{1,2}|str_|tensor)\(([^()\[\]\n]{1,60})\)")
 _ASIDE = re.compile(r"(?<![^\W\d])\(([^\d\s(),]{1,5})\)")  # the action in 0.81(R)
+_EMPTY = re.compile(
+    r"(?<=,)(?=,{1,50}[-\d])|(?<=;)(?=;{1,50}[-\d])|^(?=[,;]{1,50}-?\d{1,30}[.,]\d{1,30}(?!,\d{1,9}(?:,|$)))"
+    r"|#?\b[Nn]/[Aa]\b|#(?:DIV/0|VALUE|NUM|REF)!",
+    re.MULTILINE,
+)
 _LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
 _COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
 
@@ -94,8 +99,13 @@ def cleaned(text: str) -> str:
     text = plain(_NOISE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
     for command, arrow in _LATEX.items():
         text = text.replace(command, arrow)
-    text = re.sub(r"\\\\(?= {0,20}[-\d])", ";;", text)
+    text = re.sub(r"\\\\(?= {0,20}[-\d])", "¶", text)
     return _SPACING.sub(" ", _ASIDE.sub(r" \1 ", _SCALAR.sub(r"\1", text)))
+
+
+def with_empty_cells(text: str) -> str:
+    """A spreadsheet leaves a wall's cell empty, or fills it with an error."""
+    return _EMPTY.sub(" nan ", text)
 
 
 def with_decimal_points(text: str) -> str | None:

@@ -36,7 +36,7 @@ _BLANKS = {*_BLANK_WORDS.split(), *"gthxcfb", "xx", "xxx", "xxxx", "xxxxx", "墙
 _SYMBOLS = "".join(glyph for glyph in _GLYPHS if not glyph.isalpha() and glyph != "^")
 _NAME = r"(?:[vqu]\*?|pi|π|policy|value|state|cell)"
 _PATTERN = rf"""
-    (?P<line>\n) | (?P<row>;;)
+    (?P<line>\n) | (?P<row>¶)
   | (?P<key>
         (?<!\w){_NAME}?[ ]?\({{1,2}}[ ]?\d{{1,7}},[ ]{{0,3}}\d{{1,7}}\){{1,2}}(?=[^\n\w]{{0,12}}[\w{_SYMBOLS}^])
       | (?<!\w){_NAME}?[ ]?\[\d{{1,7}}(?:,[ ]?|\]\[)\d{{1,7}}\](?=['"]?[ ]{{0,3}}[:=])
