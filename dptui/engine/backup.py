@@ -25,7 +25,8 @@ class Backup:
         actions = int(np.flatnonzero(available.any(axis=1)).max(initial=0)) + 1
         self.states = states
         self._expect = model.dynamics.expectation(states, actions)
-        self._rewards = np.where(available[:actions], model.rewards[:actions, states], -np.inf)
+        rewards = np.where(available[:actions], model.rewards[:actions, states], -np.inf)
+        self._rewards = np.ascontiguousarray(rewards)  # indexing by a wave leaves it in column order
         # A state with no action "earns" its fixed value, so a sweep needs no special case for it.
         np.copyto(self._rewards[0], model.held[states], where=~model.acting[states])
         self._store = model.quirks.store if model.quirks else None
@@ -117,13 +118,15 @@ class InPlace:
     def __init__(self, model: Model, waves: Sequence[Ints], gamma: Floats | None = None) -> None:
         self._states = np.concatenate([np.empty(0, np.intp), *waves])
         self._gamma = np.array(model.gamma) if gamma is None else gamma
-        self._waves = [(Backup(model, wave), self._gamma if gamma is None else gamma[wave]) for wave in waves]
+        self._waves = [
+            (Backup(model, wave), wave, self._gamma if gamma is None else gamma[wave]) for wave in waves
+        ]
 
     def __call__(self, values: Floats) -> tuple[Floats, float]:
         discounted, updated = discount(values, self._gamma), [values[:0]]
-        for wave, gamma in self._waves:
+        for wave, states, gamma in self._waves:
             updated.append(wave_values := wave.value(discounted))
-            discounted[wave.states] = gamma * wave_values
+            discounted.put(states, gamma * wave_values, "wrap")
         new = values.copy()
         new[self._states] = np.concatenate(updated)
         return new, largest_change(new, values)
