@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dptui.diagnose.causes import Cause, Verdict
+from dptui.diagnose.cause import Cause, Verdict
 from dptui.diagnose.parting import Parting
 from dptui.diagnose.reading import Evidence
 from dptui.diagnose.suspects import Audit

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dptui.diagnose.causes import GRAVITY, Cause, Rank, Verdict
+from dptui.diagnose.cause import GRAVITY, Cause, Rank, Verdict
 from dptui.diagnose.diagnosis import Explanation
 from dptui.diagnose.effort import Effort
 from dptui.diagnose.parting import parting, stopping_rules
@@ -30,8 +30,20 @@ _FIXES: dict[Algorithm, str] = {
 }
 
 
+def only_evaluates(finding: Finding, scenario: Scenario) -> bool:
+    """Whether it accounts for a policy's values, but not for how that policy was reached."""
+    is_evaluation = finding.trial.algorithm == "evaluation" != scenario.spec.solver.algorithm
+    return (
+        is_evaluation and finding.trial.rank >= Rank.LAST_RESORT and "solver.policy" in finding.trial.changes
+    )
+
+
 def right_changes(finding: Finding, scenario: Scenario) -> dict[str, Any]:
-    is_own = finding.wrong_algorithm or finding.trial.algorithm == scenario.spec.solver.algorithm
+    is_own = (
+        finding.wrong_algorithm
+        or finding.trial.algorithm == scenario.spec.solver.algorithm
+        or only_evaluates(finding, scenario)
+    )
     return {} if is_own else {"solver.algorithm": finding.trial.algorithm}
 
 
@@ -143,7 +155,8 @@ def _notes(finding: Finding) -> list[str]:
 def with_details(plain: Explanation, finding: Finding, scenario: Scenario, effort: Effort) -> Explanation:
     changes, step = right_changes(finding, scenario), finding.match.step
     parts = None
-    if finding.trial.changes.keys() - {"solver.algorithm"} or finding.wrong_algorithm:
+    is_changed = len(finding.trial.changes) > 1 or finding.wrong_algorithm
+    if is_changed and not only_evaluates(finding, scenario):
         parts = parting(scenario.changed(plain.set), scenario.changed(changes), changes, step.number, effort)
     rules = "" if finding.match.finished else stopping_rules(finding.scenario, step.sweep, effort)
     is_a_result = rules and len(finding.match.sweeps) < 2 and (step.sweep > 3 or "abs" in rules)

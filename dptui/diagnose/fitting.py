@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dptui.diagnose.causes import Cause
+from dptui.diagnose.cause import Cause
 from dptui.diagnose.knobs import Knob
 from dptui.diagnose.reading.evidence import Table
 from dptui.diagnose.variants import Variant, Workshop

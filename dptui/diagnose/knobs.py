@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
-from dptui.diagnose.causes import Cause, Rank, cell_name, other_number, other_start, slip_fix
+from dptui.diagnose.cause import Cause, Rank, other_number, other_start
+from dptui.diagnose.problem_causes import cell_name, slip_fix
 from dptui.numerals import parse_number, short
 from dptui.problems.grid_map import defined_cells
 from dptui.scenario.scenario import Scenario
@@ -52,7 +53,9 @@ def _number(key: str, name: str, right: float, scale: float) -> Knob:
 
 def _reward(cause: Callable[[float], Cause], right: float, scale: float) -> Knob:
     anchors = right, right + scale
-    return Knob(cause, right, 100 * scale, anchors=anchors, other_start=0.0 if right < 0 else None)
+    return Knob(
+        cause, right, 100 * scale, anchors=anchors, other_start=max(10 * right, 0.0) if right else None
+    )
 
 
 def _grid(scenario: Scenario, scale: float) -> Iterator[Knob]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from dptui.diagnose.causes import Cause, Rank, cell_name
+from dptui.diagnose.cause import Cause, Rank
+from dptui.diagnose.problem_causes import cell_name
 from dptui.problems.grid_map import defined_cells, read_map
 from dptui.scenario.scenario import Scenario
 

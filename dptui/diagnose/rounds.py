@@ -8,7 +8,8 @@ from math import ceil, log10
 
 import numpy as np
 
-from dptui.diagnose.causes import Cause, Rank, other_theta, single_causes
+from dptui.diagnose.cause import Cause, Rank, other_theta
+from dptui.diagnose.causes import single_causes
 from dptui.diagnose.reading import Evidence
 from dptui.diagnose.replay import namings_of
 from dptui.diagnose.screening import Screened, Targets
@@ -51,7 +52,7 @@ class Rounds:
                 if one.trial.size == level and not (findings.settled(level) and one.gap > 2 * targets.unit):
                     findings.verify(one.trial.under(PI))
         # The simplest problem in which the table is about as nearly a policy's value as in any.
-        good = [one for one in near if one.gap <= 2 * near[0].gap + 2 * targets.unit]
+        good = [one for one in near if one.gap <= 2 * near[0].gap + 2 * targets.unit + 5e-4 * targets.size]
         model = min(good, key=lambda one: (one.trial.size, one.trial.rank, one.gap), default=None)
         base = model.trial.causes if model else ()
         may_be_midway = level == 1 or not screened or any(not one.trial.causes for one in midway)

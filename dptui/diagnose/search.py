@@ -8,7 +8,8 @@ from math import inf
 import numpy as np
 
 from dptui.diagnose import fitting
-from dptui.diagnose.causes import Cause, Rank, single_causes
+from dptui.diagnose.cause import Cause, Rank
+from dptui.diagnose.causes import single_causes
 from dptui.diagnose.knobs import Knob, knobs
 from dptui.diagnose.map_edits import map_edits
 from dptui.diagnose.rounds import Rounds

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from dptui.diagnose.causes import Cause, Rank, other_theta, single_causes
+from dptui.diagnose.cause import Cause, Rank, other_theta
+from dptui.diagnose.causes import single_causes
 from dptui.diagnose.knobs import knobs
 from dptui.diagnose.map_edits import map_edits
 from dptui.diagnose.reading.prose import Count

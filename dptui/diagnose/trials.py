@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from dptui.diagnose.causes import Cause, Rank, combined
+from dptui.diagnose.cause import Cause, Rank, combined
 from dptui.diagnose.effort import Effort
 from dptui.diagnose.reading import Evidence
 from dptui.diagnose.replay import Match, replay

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dptui.diagnose.causes import Rank
+from dptui.diagnose.cause import Rank
 from dptui.diagnose.clues import clues
 from dptui.diagnose.diagnosis import Diagnosis
 from dptui.diagnose.effort import Cancelled, Effort

@@ -46,7 +46,7 @@ class Workshop:
     def __init__(self, scenario: Scenario, effort: Effort) -> None:
         self.scenario, self.effort = scenario, effort
         model = scenario.problem.model
-        self.slots = int(model.available.size * outcomes_per_action(model))
+        self.slots = max(int(model.available.size * outcomes_per_action(model)), 1)
         self.is_small = self.slots <= MOST_SLOTS and model.size <= MOST_STATES
         self._built: dict[str, _Built | None] = {}
         self._ranks: dict[str, Ints] = {}

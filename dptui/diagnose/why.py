@@ -7,10 +7,10 @@ from typing import get_args
 
 import numpy as np
 
-from dptui.diagnose.causes import Cause, Rank
+from dptui.diagnose.cause import Cause, Rank
 from dptui.diagnose.diagnosis import Diagnosis
 from dptui.diagnose.effort import Cancelled, Effort, Watcher
-from dptui.diagnose.explaining import explanation, right_changes, separating, with_details
+from dptui.diagnose.explaining import explanation, only_evaluates, right_changes, separating, with_details
 from dptui.diagnose.reading import read
 from dptui.diagnose.screening import Screened, last_values
 from dptui.diagnose.search import ValueSearch
@@ -96,6 +96,7 @@ def _explained(findings: Findings, best: Sequence[Finding]) -> Diagnosis:
         if any(cause.changes or cause.verdict == "mistake" for cause in explanations[0].causes):
             right = scenario.changed(right_changes(first, scenario))
             point = explanations[0].after_sweeps, explanations[0].after_improvements
+            point = (None, None) if only_evaluates(first, scenario) else point
             shown = None if first.match.policy is None else np.asarray(first.match.policy.any(axis=0))
             differs = differing(right, right_step(right, effort, *point), table, policy, shown)
     return Diagnosis(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from dptui.diagnose.causes import Verdict
+from dptui.diagnose.cause import Verdict
 from dptui.diagnose.diagnosis import Diagnosis, Explanation
 from dptui.diagnose.parting import Parting, Side
 from dptui.diagnose.reading import Evidence
@@ -151,6 +151,8 @@ def _fixes(explanation: Explanation) -> str:
     fixes = [cause.fix for cause in grave or explanation.causes]
     if explanation.verdict == "unfinished":
         return "Keep sweeping, or lower theta." if explanation.after_sweeps is not None else "Keep improving."
+    if fixes and fixes[0].startswith("Nothing") and "To get" not in fixes[0]:
+        return fixes[0]
     later = [fix.removeprefix("Nothing to fix. To get the same numbers, ") for fix in fixes[1:]]
     return " ".join(
         [*fixes[:1], *(fix if fix[:1].isupper() else f"Also {fix}" for fix in later if "Nothing" not in fix)]
