@@ -77,7 +77,7 @@ class Peers:
         model.mdp(discount=self.gamma, **self._nested_lists)
 
         def solve() -> Any:
-            model.solve(tolerance=bound, **options)
+            model.solve(tolerance=bound, makeFinalCheck=False, **options)
             return model.getValueVector()
 
         return solve

@@ -14,6 +14,7 @@ from dptui.engine.arrays import Floats
 from dptui.scenario.scenario import Scenario
 
 BOUND = 1e-6  # on every value's distance from the optimal one
+REFERENCE = {"algorithm": "pi", "evaluation": 10, "theta": 1e-11, "tie_tolerance": 1e-12}
 FROM_ABOVE = " from above"  # starting at the most that a state could be worth
 
 # Its policy iteration, and its default of 100 sweeps for each evaluation, are several times slower.
@@ -55,7 +56,7 @@ def quantecon_methods(peers: Peers, **options: Any) -> Methods:
 
 def race(scenario: Scenario, peers: Peers, *sides: Methods) -> list[dict[str, float]]:
     """Each side's best times. Every method runs once; then those that could still be reported take turns."""
-    optimal = dptui.solve(dptui.load(scenario, {"solver.theta": 1e-12})).values
+    optimal = dptui.solve(dptui.load(scenario, {"solver": REFERENCE})).values
     results = [dict.fromkeys(side, inf) for side in sides]
     spent, rounds = 0.0, 0
     while rounds < 3 or (spent < 4 and rounds < 200):
@@ -82,33 +83,43 @@ def report_best(name: str, our_times: dict[str, float], their_times: dict[str, f
     report_speedup(f"{name} ({our_best})", our_times[our_best], their_best, their_times[their_best], target)
 
 
+def contenders(times: dict[str, float]) -> set[str]:
+    """Those within three times the best from the same start, but only mdpsolver's best two."""
+    found = set()
+    for start in (_own_start(times), {name: time for name, time in times.items() if FROM_ABOVE in name}):
+        found |= {name for name, time in start.items() if time <= 3 * min(start.values())}
+    mdpsolver = sorted((name for name in times if name.startswith("mdpsolver")), key=times.__getitem__)
+    return {name for name in found if name not in mdpsolver} | set(mdpsolver[:2])
+
+
+def grid_methods(scenario: Scenario, peers: Peers) -> list[Methods]:
+    top = scenario.problem.model.rewards.max().item() / (1 - scenario.spec.gamma)
+    above = [top] * peers.quantecon.num_states
+    our_side = our_methods(scenario, 5, 20, 80)
+    our_side["vi" + FROM_ABOVE] = partial(ours, scenario, algorithm="vi", initial_values=top)
+    theirs = quantecon_methods(peers)
+    theirs |= {name + FROM_ABOVE: each for name, each in quantecon_methods(peers, v_init=above).items()}
+    for name, options in MDPSOLVER_METHODS.items():
+        theirs[name] = partial(peers.mdpsolver, BOUND, **options)
+        theirs[name + FROM_ABOVE] = partial(peers.mdpsolver, BOUND, initValueVector=above, **options)
+    return [our_side, theirs]
+
+
 def main() -> None:
     for slip in (False, True):
-        mdpsolver = MDPSOLVER_METHODS
+        dropped: set[str] = set()
         for size in ("10⁴", "10⁵"):
             scenario = grid(SIDES[size], slip)
-            peers, top = (
-                Peers(scenario),
-                scenario.problem.model.rewards.max().item() / (1 - scenario.spec.gamma),
-            )
-            above = [top] * peers.quantecon.num_states
-            our_side = our_methods(scenario, 20, 80)
-            our_side["vi" + FROM_ABOVE] = partial(ours, scenario, algorithm="vi", initial_values=top)
-            theirs = quantecon_methods(peers)
-            theirs |= {
-                name + FROM_ABOVE: each for name, each in quantecon_methods(peers, v_init=above).items()
-            }
-            for name, options in mdpsolver.items():
-                theirs[name] = partial(peers.mdpsolver, BOUND, **options)
-                theirs[name + FROM_ABOVE] = partial(peers.mdpsolver, BOUND, initValueVector=above, **options)
-            our_times, their_times = race(scenario, peers, our_side, theirs)
+            peers = Peers(scenario)
+            sides = [
+                {name: side[name] for name in side if name not in dropped}
+                for side in grid_methods(scenario, peers)
+            ]
+            our_times, their_times = results = race(scenario, peers, *sides)
             report_best(f"{size} states{', slip' * slip}", our_times, their_times, 2)
             report_best("  default starts only", _own_start(our_times), _own_start(their_times), 2)
-            # Only its two best go on to the larger grid, where the others take minutes.
-            ranked = sorted(
-                mdpsolver, key=lambda name: min(their_times[name], their_times[name + FROM_ABOVE])
-            )
-            mdpsolver = {name: mdpsolver[name] for name in ranked[:2]}
+            # On the larger grid, the slow methods would take minutes.
+            dropped = {name for times in results for name in times.keys() - contenders(times)}
 
 
 def other_problems() -> None:
