@@ -310,12 +310,9 @@ class ValueSearch:
             if aim != "path" and (only_the_path or base.misfit == inf):
                 continue
             starts = [[knob.value for knob in chosen]]
-            if (
-                len(chosen) == 1
-                and chosen[0].other_start is not None
-                and (len(bases) < 9 or base in bases[:4])
-            ):
-                starts.append([chosen[0].other_start])
+            others = [knob.value if knob.other_start is None else knob.other_start for knob in chosen]
+            if others != starts[0] and (len(bases) < 9 or base in bases[:4]):
+                starts.append(others)
             for layout, start in product({0, nearest}, starts):
                 if layout < len(self._targets[takes_max].tables):
                     # Q tables imply other values under each algorithm; a table of values is one for both.

@@ -42,24 +42,33 @@ def search_policies(findings: Findings) -> None:
             findings.verify(trial)
     if findings.settled(1):
         return
+    if len(findings.readings[0].policies) > 1:  # a path is valid if every step is greedy
+        _search_paths(findings, rounds, path)
+        if findings.best():
+            return
     with effort.stage("the listed causes", 1_500_000):
         for trial in trials_of(algorithm, ((cause,) for cause in (*listed, *_scaled_numbers(findings)))):
             if findings.verify(trial, finished=True) and findings.bits > RICH_POLICY:
                 return
     if findings.settled(1):
         return
-    with effort.stage("policy iteration's conventions", 400_000, complete=False):
-        for trial in trials_of("policy-iteration", combinations(path, 2)):
-            findings.verify(trial)
-    if is_path and not findings.settled(2):
-        with effort.stage("the printed policy", 300_000):
-            rounds.written_out((), None, is_optimal=False)
+    if is_path:
+        _search_paths(findings, rounds, path)
     problems = [cause for cause in listed if cause.rank == Rank.USUAL and "gamma" not in cause.changes]
     edits = map_edits(scenario, range(min(scenario.problem.size, 50)), moves=False)
     with effort.stage("the likeliest sets of causes", 600_000, complete=False):
         sets = [*((edit,) for edit in edits), *combinations(problems, 2), *combinations(problems[:8], 3)]
         for trial in trials_of(algorithm, sets):
             findings.verify(trial, finished=True)
+
+
+def _search_paths(findings: Findings, rounds: Rounds, conventions: list[Cause]) -> None:
+    with findings.effort.stage("policy iteration's conventions", 400_000, complete=False):
+        for trial in trials_of("policy-iteration", combinations(conventions, 2)):
+            findings.verify(trial)
+    if not findings.settled(2):
+        with findings.effort.stage("the printed policy", 300_000):
+            rounds.written_out((), None, is_optimal=False)
 
 
 def _keeps_digits(cause: Cause) -> bool:
