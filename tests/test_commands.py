@@ -150,3 +150,25 @@ def test_the_starters_commented_examples_work(call, tmp_path):
     assert call("check", path)[:2] == (0, f"{path}\n  ✓ Exercise 1, sweep 2\n1 of 1 match.\n")
     path.write_text("gamma = 1\n" + uncommented("# [table]", "# Numbers from"))
     assert dptui.solve(path).values[0] == pytest.approx(12)
+
+
+def test_q_values_answer_exercise_4_1(call):
+    result = strict(call("solve", "grid4_two_exits", "--q", "--format", "json")[1])
+    down = result["actions"].index("down")
+    assert [result["q"][state][down] for state in (11, 7)] == pytest.approx([-1, -15])
+    assert result["q"][0] == [None] * 4
+    assert "3,4  -21.00  -15.00   -1.00  -19.00" in call("solve", "grid4_two_exits", "--q")[1]
+
+
+@pytest.mark.parametrize(
+    "name", ["world4x3", "grid5_teleports", "gambler_as_coded", "forest", "gymnasium_cliff"]
+)
+def test_a_problem_written_out_as_a_table_has_the_same_values(name, call, tmp_path):
+    assert call("new", tmp_path / "table.toml", "--from", name, "--as-table", "-a", "vi")[0] == 0
+    table, source = (
+        dptui.solve(tmp_path / "table.toml"),
+        dptui.solve(dptui.load(name, {"solver.algorithm": "vi"})),
+    )
+    for label, value, policy in zip(source.states, source.values, source.policy, strict=True):
+        if policy:
+            assert table.values[table.states.index(label)] == pytest.approx(value, abs=1e-6)

@@ -202,3 +202,16 @@ def test_any_tied_action_is_right():
 def test_rounding_must_keep_two_significant_digits():
     assert agrees("-1.7", -1.75) and agrees("-1.8", -1.75) and agrees("1/3", 1 / 3) and agrees("523", 523.4)
     assert not agrees("-2", -1.75) and not agrees("0", 0.04) and not agrees("0.3", 1 / 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "state", "typed", "ending"),
+    [
+        ("grid2_by_hand", Place("sweep", 1), 0, "right", "Yours pays less on the way."),
+        ("grid4_two_exits", END, 7, "left", "Yours leads to a lower value."),
+        ("world4x3", END, 10, "up", "never slips: every move goes where it aims."),
+    ],
+)
+def test_a_wrong_action_gets_a_reason_that_bears_on_it(name, place, state, typed, ending):
+    frame = frame_of(name, place)
+    assert action_question(frame, state, Digits(frame.values)).judge(typed).text.endswith(ending)

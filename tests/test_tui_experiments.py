@@ -143,7 +143,7 @@ async def test_a_certain_path_adds_up_to_the_value():
     async with tutor("grid5_forbidden") as screen:
         await screen.press("e", "f")
         assert "return = 3.49" in screen.text and "V on screen = 3.49" in screen.text
-        assert "repeats from" in screen.text
+        assert "repeats from" in screen.text and "not settled" not in screen.words()
 
 
 @drives

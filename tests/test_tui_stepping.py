@@ -202,7 +202,7 @@ async def test_the_gambler_shows_tied_stakes():
 @drives
 async def test_many_outcomes_are_summarised():
     async with tutor("car_rental") as screen:
-        await screen.press("space", "space", "J", "L")
+        await screen.press("space", "space", "K", "L")
         assert re.search(r"from 43\d more", screen.text)
         await screen.press("e")
         assert "✓ matches Figure 4.2, π4" in screen.lines[1]
@@ -269,3 +269,13 @@ async def test_every_scenario_opens_with_its_whole_introduction(name):
         assert screen.session.scenario.spec.about.split()[-1] in screen.words()
         await screen.press("space")
         assert "sweep 1 " in screen.lines[1]
+
+
+@drives
+async def test_the_inspector_works_out_the_tied_action_that_is_drawn():
+    async with tutor("grid4_two_exits") as screen:
+        await screen.press("2", "down", "right", "left")
+        for _ in range(3):
+            await screen.press("right")
+            arrow = re.search(r"\[ (.) \]", screen.text)[1]
+            assert f"{arrow} is best" in screen.lines[2]

@@ -80,9 +80,15 @@ class Problem:
 
     @cached_property
     def start(self) -> int:
-        """The marked start, or else the first state with something to decide."""
-        marked = np.flatnonzero(self.kinds == Kind.START)
-        return int(marked[0] if len(marked) else self.model.acting.argmax())
+        """The marked start, or else the first state with something to decide; on a map, with the most."""
+        marked, model = np.flatnonzero(self.kinds == Kind.START), self.model
+        deciding = model.available.sum(axis=0) if self.picture == "map" else model.acting
+        return int(marked[0] if len(marked) else deciding.argmax())
+
+    @property
+    def downward(self) -> int:
+        """1 if rows are drawn from the top; -1 for a map, which has 0 at the bottom as in the book."""
+        return -1 if self.picture == "map" else 1
 
     def label(self, state: int) -> str:
         if state == END:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -79,6 +80,20 @@ def _listed(problem: Problem, step: Step, chosen: Choices, digits: Digits, count
     for number, (*cells, best) in enumerate(rows):
         aligned = "  ".join(map(right, cells, widths))
         yield Text(f"{aligned}  {best}", "" if number else "bold")
+
+
+def q_lines(scenario: Scenario, step: Step, decimals: int | None = None) -> Iterator[Text]:
+    """A row for each state that has an action, and a column for each action."""
+    problem, q = scenario.problem, scenario.plan.q(step.values)[:MOST_COLUMNS]
+    digits, states = Digits(q, decimals), np.flatnonzero(problem.model.acting)[:MOST_LISTED].tolist()
+    rows = [["q", *problem.actions[:MOST_COLUMNS]]]
+    rows += (
+        [problem.label(s), *(digits(each) if each > -np.inf else "-" for each in q[:, s])] for s in states
+    )
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    yield Text()
+    for number, row in enumerate(rows):
+        yield Text("  ".join(map(right, row, widths)), "" if number else "bold")
 
 
 def span_of(names: Sequence[str]) -> str:

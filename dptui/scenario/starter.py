@@ -1,7 +1,15 @@
-"""The file that `dptui new` writes."""
+"""The files that `dptui new` writes."""
 
+import json
+
+import numpy as np
+
+from dptui.engine.terms import END
+from dptui.errors import InputError
 from dptui.scenario.loading import from_text
 from dptui.scenario.scenario import Origin, Scenario
+
+MOST_WRITTEN_OUT = 200_000  # transitions
 
 STARTER = '''\
 # A dptui scenario. Keep it open in dptui while you edit: it reloads when you save.
@@ -53,3 +61,35 @@ policy = "uniform"  # the policy to evaluate, or to start from
 
 def starter() -> Scenario:
     return from_text(STARTER, Origin("the starter", text=STARTER))
+
+
+def written_out(scenario: Scenario) -> Scenario:
+    """The same problem as a [table], with the same states in the same order, less any walls."""
+    problem, model = scenario.problem, scenario.problem.model
+    terms = model.terms() if model.available.size <= MOST_WRITTEN_OUT else None
+    if terms is None or len(terms) > MOST_WRITTEN_OUT:
+        raise InputError(
+            f"--as-table writes at most {MOST_WRITTEN_OUT:,} transitions. Make the problem smaller."
+        )
+    states = [problem.label(state) for state in np.flatnonzero(~problem.walls).tolist()]
+    terminal = [problem.label(state) for state in np.flatnonzero(~problem.walls & ~model.acting).tolist()]
+    end = [problem.label(END)] * bool((terms.next == END).any())
+    # A table's terminal states are worth 0, so a value held there is paid on the way in.
+    reward = terms.reward + model.gamma * np.append(np.where(model.acting, 0, model.held), 0)[terms.next]
+    columns = terms.state, terms.action, terms.next, terms.probability, reward
+    rows = (
+        [problem.label(state), problem.actions[action], problem.label(next_state), *numbers]
+        for state, action, next_state, *numbers in zip(*(column.tolist() for column in columns), strict=True)
+    )
+
+    def toml(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    text = (
+        f"title = {toml(scenario.title)}\ngamma = {model.gamma}\n\n"
+        f"[table]\nstates = {toml(states + end)}\nterminal = {toml(terminal + end)}\n"
+        "transitions = [\n  # state, action, next, probability, reward\n"
+        + "".join(f"  {toml(row)},\n" for row in rows)
+        + f"]\n\n[solver]\nalgorithm = {toml(scenario.spec.solver.algorithm)}\n"
+    )
+    return from_text(text, Origin(scenario.origin.name, text=text))

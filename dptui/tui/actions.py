@@ -62,10 +62,8 @@ def _select(down: int, right: int, pages: int, session: Session) -> None:
         return
     page, row, column = problem.place(look.selected)
     count, rows, columns = problem.layout.shape
-    row, column = (
-        max(0, min(rows - 1, row + down * look.stride)),
-        max(0, min(columns - 1, column + right * look.stride)),
-    )
+    row = max(0, min(rows - 1, row + down * problem.downward * look.stride))
+    column = max(0, min(columns - 1, column + right * look.stride))
     session.select(int(problem.layout[(page + pages) % count, row, column]))
 
 

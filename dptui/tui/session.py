@@ -9,13 +9,12 @@ from dptui.tui.host import Host
 from dptui.tui.runner import Job, Runner
 from dptui.tui.scene import Look
 from dptui.tui.workspace import Workspace
-from dptui.tutor.frame import Frame
+from dptui.tutor.frame import LIGHT_PAIRS, Frame
 from dptui.tutor.stepper import Move, Place, Stepper
 
 if TYPE_CHECKING:
     from dptui.tui.modes.base import Mode
 
-LIGHT_PAIRS = 200_000  # up to here, a step takes a few milliseconds
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 100, 300, 1000, 10000)  # steps a second
 FRAME_RATE = 30
 

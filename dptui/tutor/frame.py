@@ -1,5 +1,6 @@
 """One moment of a run, with everything that the screen says about it."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,8 @@ from dptui.errors import InputError
 from dptui.numerals import Digits, extremes
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.schema import Expect
+
+LIGHT_PAIRS = 200_000  # states × actions; up to here, a step takes a few milliseconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,14 +111,23 @@ class Frame:
         """The backup that gave this state the value on screen, if a sweep just did."""
         plan = self.scenario.plan
         if self.following and state in self.done:
-            return backup_of(plan, self.step, self.following, state)
+            return self._as_drawn(backup_of(plan, self.step, self.following, state))
         if self.before and self.step.kind == "sweep" and self.step.residual < np.inf:
-            return backup_of(plan, self.before, self.step, state)
+            return self._as_drawn(backup_of(plan, self.before, self.step, state))
         return None
 
     def ahead(self, state: int) -> Worked:
         """A backup from the values on screen."""
-        return lookahead(self.scenario.plan, self.values, state, self.step.policy)
+        return self._as_drawn(lookahead(self.scenario.plan, self.values, state, self.step.policy))
+
+    def _as_drawn(self, worked: Worked) -> Worked:
+        """Where several actions give the maximum, the weight goes to the one whose arrow is on screen."""
+        costly = self.scenario.problem.model.available.size > LIGHT_PAIRS and "chosen" not in vars(self)
+        if not worked.takes_max or costly or sum(action.best for action in worked.actions) < 2:
+            return worked
+        drawn = self.chosen.policy[:, worked.state]
+        actions = [each._replace(weight=float(each.best and drawn[each.action])) for each in worked.actions]
+        return dataclasses.replace(worked, actions=actions)
 
     def history_of(self, state: int, most: int) -> Floats:
         """The state's value at up to `most` evenly spaced steps, ending with this one."""

@@ -1,14 +1,14 @@
 """Questions about a frame, and what to say to each answer."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from dptui.engine.step import Step
-from dptui.engine.worked import Worked, lookahead
+from dptui.engine.worked import ActionSum, Worked, lookahead
 from dptui.errors import InputError, quoted, suggestion
 from dptui.numerals import Digits, last_place, parse_number, plain
 from dptui.scenario.tables import action_named
@@ -93,13 +93,17 @@ def _other_values(frame: Frame, worked: Worked) -> Iterator[tuple[float, str]]:
         yield other.result, f"Yours is what a solver gets if it {does}."
 
 
-def _under_each_cause(frame: Frame, state: int) -> Iterator[tuple[Worked, str]]:
+def _under_each_cause(
+    frame: Frame, state: int, about: Set[str] | None = None
+) -> Iterator[tuple[Worked, str]]:
     """This backup as each of the causes that `why` knows would do it."""
     from dptui.diagnose.causes import single_causes
 
     scenario, model = frame.scenario, frame.scenario.problem.model
     for cause in single_causes(scenario) if model.available.size <= CAUSES_UP_TO else ():
         if cause.rounds_only or "solver.initial_values" in cause.changes:
+            continue
+        if about is not None and not about >= cause.changes.keys():
             continue
         try:
             variant = scenario.changed(cause.changes).checked()
@@ -142,24 +146,27 @@ def action_question(frame: Frame, state: int, digits: Digits) -> Question:
                 len(best) > 1
             )
             return Feedback(True, f"Right: its q is {digits(mine.q)}.{tie}")
-        reason = ""
-        if mine.reward > offered[best[0]].reward:
-            reason = " Yours pays more now, but leads somewhere worse."
-        elif mine.value > offered[best[0]].value:
-            reason = " Yours leads to a higher value, but the reward on the way counts too."
-        else:
-            for other, does in _under_each_cause(frame, state):
-                if [each.action for each in other.actions if each.best] == [number] and other.actions[
-                    0
-                ].action in offered:
-                    reason = f" It would be best for a solver that {does}."
-                    break
+        reason = _why_not(frame, state, mine, offered[best[0]])
         verb = "have" if len(best) > 1 else "has"
         compared = f"{problem.glyphs[number]} has q = {digits(mine.q)}, and {names} {verb}"
-        return Feedback(False, f"Not quite: {compared} {digits(top)}.{reason}")
+        return Feedback(False, f"Not quite: {compared} {digits(top)}. {reason}")
 
     prompt = f"For the values on screen, which action is best in {problem.mention(state)}?"
     return Question("action", prompt, judge, state)
+
+
+def _why_not(frame: Frame, state: int, mine: ActionSum, best: ActionSum) -> str:
+    if mine.reward > best.reward:
+        return "Yours pays more now, but leads somewhere worse."
+    if mine.value > best.value:
+        said = "Yours leads to a higher value, but the reward on the way counts too."
+    else:
+        said = "Yours leads to a lower value." if mine.value < best.value else "Yours pays less on the way."
+    # Many causes could tip one choice by chance; these are the ones that people have in mind.
+    for other, does in _under_each_cause(frame, state, about={"gamma", "grid.slip", "grid.wind"}):
+        if [each.action for each in other.actions if each.best] == [mine.action]:
+            return f"{said} It would be best for a solver that {does}."
+    return said
 
 
 def changes_question(frame: Frame, following: Step) -> Question:

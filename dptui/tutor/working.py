@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dptui.engine.arrays import NOISE
 from dptui.engine.terms import END
 from dptui.engine.worked import ActionSum, Outcome, Worked
 from dptui.numerals import Digits, short
@@ -15,7 +16,7 @@ FRESH = "′"  # marks a value already updated in this sweep
 def taken(worked: Worked) -> list[ActionSum]:
     """The actions whose q makes the value."""
     if worked.takes_max:
-        return [max(worked.actions, key=lambda action: action.q)] if worked.actions else []
+        return [max(worked.actions, key=lambda action: (action.weight, action.q))] if worked.actions else []
     return [action for action in worked.actions if action.weight]
 
 
@@ -97,5 +98,6 @@ def action_row(worked: Worked, action: ActionSum, problem: Problem, digits: Digi
     outcomes = worked.outcomes(action.action)
     where = problem.mention(outcomes[0].next) if len(outcomes) == 1 else f"{len(outcomes)} ways"
     fresh = FRESH * any(outcome.fresh for outcome in outcomes)
-    reward = short(action.reward, 3 if len(outcomes) > 1 and abs(action.reward) < 1000 else 5)
+    mean_reward = action.reward * (abs(action.reward) > NOISE * max(abs(each.reward) for each in outcomes))
+    reward = short(mean_reward, 3 if len(outcomes) > 1 and abs(action.reward) < 1000 else 5)
     return [problem.glyphs[action.action], where, reward, digits(action.value) + fresh, digits(action.q)]

@@ -126,6 +126,6 @@ class Follow(Mode):
             episode.ending == "loops" and not math.isclose(episode.total, value, abs_tol=1e-6) and step.ending
         ):
             said += " This policy loops for ever, so it does not earn the value on screen."
-        elif not step.evaluated:
-            said += " The sweeps have not settled yet, so V can still differ from it: E finishes them."
+        elif not (step.ending or (step.evaluated and step.met_theta)):
+            said += " The sweeps have not settled yet, so V can still differ from it: e finishes the run."
         return page.wrap(said, width)

@@ -107,7 +107,7 @@ class Taking(Asking):
             keys = self.answering.hints()
         elif self._number == self._count:
             keys = [("enter", "more lessons")]
-        return [*keys, *[("ctrl+b", "last page")] * bool(self._number), ("esc", "lessons")]
+        return [*keys, *[("ctrl+b", "previous")] * bool(self._number), ("esc", "lessons")]
 
     def decorate(self, scene: Scene) -> None:
         super().decorate(scene)

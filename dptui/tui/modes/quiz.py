@@ -88,6 +88,8 @@ class TestMe(Asking):
     def _ask(self) -> None:
         session, found = self.session, list[Question | None]()
 
+        before = session.frame.step.number
+
         def search() -> Iterator[None]:
             found.append((yield from self._quiz.next_question(session.work.stepper, session.look.decimals)))
 
@@ -97,6 +99,8 @@ class TestMe(Asking):
                 session.say("There is nothing more to ask about this run. Try another algorithm or scenario.")
             else:
                 self.answering = Answering(session, found[0], self._answered)
+                if session.frame.step.number < before:
+                    session.say(f"Back at sweep {session.frame.sweep}, where the values still change.")
 
         self.prepare(search(), show)
 

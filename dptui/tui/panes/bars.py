@@ -64,7 +64,7 @@ def _verdict(frame: Frame) -> tuple[str, str]:
     if scenario.spec.solver.mistakes:
         return f"mistake on: {', '.join(scenario.spec.solver.mistakes)}", "differs"
     if isinstance(comparison, InputError):
-        return "✗ bad [[expect]]: run dptui check", "bad"
+        return "✗ [[expect]] does not fit: see dptui check", "bad"
     if comparison:
         cited = comparison.label.startswith(("Figure", "Table", "Example", "Exercise"))
         label = f" {comparison.label}" if cited else f": {comparison.label}"

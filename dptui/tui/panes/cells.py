@@ -28,11 +28,14 @@ def draw_cells(
 
     rows, columns = min(len(sheet), max(1, down // height)), min(sheet.shape[1], max(1, across // width))
     top, left = look.scroll((row, column), (rows, columns), sheet.shape)
-    shown = sheet[top : top + rows, left : left + columns]
+    shown = sheet[top : top + rows, left : left + columns][:: problem.downward]
     lines = [_column_numbers(page, range(left, left + columns), sheet.shape[1], first, margin, width)]
-    for y, states in enumerate(shown.tolist(), top):
+    towards_first, towards_last = "▲▼"[:: problem.downward]
+    for y, states in zip(range(top, top + rows)[:: problem.downward], shown.tolist(), strict=True):
         painted = [painter.cell(state, y, x, height) for x, state in enumerate(states, left)]
-        more = "▲" if y == top > 0 else "▼" if y == top + rows - 1 < len(sheet) - 1 else " "
+        more = (
+            towards_first if y == top > 0 else towards_last if y == top + rows - 1 < len(sheet) - 1 else " "
+        )
         for part in range(height):
             label = f"{y + first}{more}" * (part == (height - painter.lines) // 2)
             lines.append(

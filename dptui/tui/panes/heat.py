@@ -100,14 +100,14 @@ def draw_heat(page: Page, region: Region, scene: Scene, select: Callable[[int], 
         if pool == 1
         else 1
     )
-    pixels = pixels.repeat(scale, 0).repeat(scale, 1)
+    pixels = pixels[:: problem.downward].repeat(scale, 0).repeat(scale, 1)
     if len(pixels) % 2:
         pixels = np.vstack([pixels, np.full(pixels.shape[1], NOTHING)])
     pairs = (pixels[::2] * 64 + pixels[1::2]).tolist()
     two_sided = shade.ramp is page.palette.two_sided
     area_drawn = Region(region.x + 1, region.y, pixels.shape[1], len(pairs))
     page.put(area_drawn, (_line(page.palette, two_sided, line) for line in pairs))
-    shown = sheet[top : top + rows, left : left + columns]
+    shown = sheet[top : top + rows, left : left + columns][:: problem.downward]
     page.on_click(
         area_drawn,
         lambda x, y: select(

@@ -111,10 +111,17 @@ def q_table(
     return lines
 
 
-def _aligned(rows: list[list[str]], width: int) -> list[str]:
+def _aligned(whole: list[list[str]], width: int) -> list[str]:
     """Drops the least useful columns until the rest fit."""
-    rows = [[fit(cell, 14) if place < 2 else cell for place, cell in enumerate(row)] for row in rows]
-    for kept, gap in (((0, 1, 2, 3, 4), 2), ((0, 1, 2, 3, 4), 1), ((0, 2, 3, 4), 1), ((0, 4), 1)):
+    everything, numbers = (0, 1, 2, 3, 4), (0, 2, 3, 4)
+    for kept, gap, name in (
+        (everything, 2, 14),
+        (everything, 1, 14),
+        (numbers, 1, 14),
+        (numbers, 1, 5),
+        ((0, 4), 1, 14),
+    ):
+        rows = [[fit(row[0], name), fit(row[1], 14), *row[2:]] for row in whole]
         widths = [max(cell_len(row[place]) for row in rows) for place in kept]
         if sum(widths) + gap * (len(kept) - 1) <= width:
             break

@@ -77,7 +77,7 @@ def _colour_key(page: Page, scene: Scene, zoom: int) -> list[Line]:
     items = [[page.text(f"{low} ", "dim"), *swatches, page.text(f" {high}", "dim")]]
     if scene.problem.picture == "map":
         down, across = (" ".join(axis.split()[-2:]) for axis in scene.problem.axes)
-        items.append([page.text(f"↓ {down} → {across}", "dim")])
+        items.append([page.text(f"↑ {down} → {across}", "dim")])
     if zoom:
         items.append([page.text("z Z", "key"), page.text(" zoom", "dim")])
     return items
