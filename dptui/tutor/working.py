@@ -99,5 +99,5 @@ def action_row(worked: Worked, action: ActionSum, problem: Problem, digits: Digi
     where = problem.mention(outcomes[0].next) if len(outcomes) == 1 else f"{len(outcomes)} ways"
     fresh = FRESH * any(outcome.fresh for outcome in outcomes)
     mean_reward = action.reward * (abs(action.reward) > NOISE * max(abs(each.reward) for each in outcomes))
-    reward = short(mean_reward, 3 if len(outcomes) > 1 and abs(action.reward) < 1000 else 5)
+    reward = short(mean_reward, 5) if len(outcomes) == 1 else short(float(digits(mean_reward)), 7)
     return [problem.glyphs[action.action], where, reward, digits(action.value) + fresh, digits(action.q)]

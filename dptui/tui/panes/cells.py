@@ -30,7 +30,7 @@ def draw_cells(
     top, left = look.scroll((row, column), (rows, columns), sheet.shape)
     shown = sheet[top : top + rows, left : left + columns][:: problem.downward]
     lines = [_column_numbers(page, range(left, left + columns), sheet.shape[1], first, margin, width)]
-    towards_first, towards_last = "▲▼"[:: problem.downward]
+    towards_first, towards_last = ("▲", "▼")[:: problem.downward]
     for y, states in zip(range(top, top + rows)[:: problem.downward], shown.tolist(), strict=True):
         painted = [painter.cell(state, y, x, height) for x, state in enumerate(states, left)]
         more = (
