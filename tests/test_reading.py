@@ -55,6 +55,7 @@ def test_every_form_gives_the_numbers_printed(form, name):
         PLAIN.replace("#", "WALL"),
         PLAIN.replace("#", "-99.00"),
         PLAIN.replace("# ", ""),
+        "State Value\n" + PLAIN,
         PLAIN.replace(" ", ",").replace("#", ""),
         PLAIN.replace("#", "#DIV/0!"),
         "sweep;value;state\n"

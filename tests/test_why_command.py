@@ -4,6 +4,8 @@ import io
 import json
 from pathlib import Path
 
+import pytest
+
 from dptui.cli import run
 
 FOLDER = Path(__file__).parent / "cases" / "why"
@@ -38,6 +40,15 @@ def test_an_unreadable_file_does_not_stop_the_rest(capsys):
     assert run(["why", "grid4_two_exits", IN_PLACE, "missing.txt", UNFINISHED]) == 2
     verdicts = [line.split(": ")[1] for line in capsys.readouterr().out.splitlines()]
     assert verdicts == ["convention", "unreadable", "unfinished"]
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv"])
+@pytest.mark.parametrize("name", ["world4x3", "forest", "grid5_mild", "gambler"])
+def test_what_solve_prints_is_correct(name, form, capsys, tmp_path):
+    run(["solve", name, "--format", form])
+    (tmp_path / "out").write_text(capsys.readouterr().out, "utf-8")
+    assert run(["why", name, str(tmp_path / "out")]) == 0
+    assert "Verdict: correct" in capsys.readouterr().out
 
 
 def test_a_table_of_another_size_is_bad_input(capsys):

@@ -1,7 +1,9 @@
-"""A CSV whose header names its columns, as one labelled line per state."""
+"""Output that names its parts, a table with a header or a JSON record, with the other parts dropped."""
 
 import csv
+import json
 import re
+from contextlib import suppress
 
 _NAMES = {
     "state": ("state", "s", "capital", "cell"),
@@ -14,23 +16,40 @@ HEADER_LINES = 10
 
 
 def labelled(text: str) -> str:
-    """Other columns are dropped. Text with no such header is returned as it is."""
+    """Any other text is returned as it is."""
+    if '"values"' in text:
+        with suppress(ValueError, RecursionError, TypeError, KeyError):
+            record = json.loads(text)
+            return f"values {record['values']}\npolicy {record['policy']}"
     lines = text.split("\n")
     for number, line in enumerate(lines[:HEADER_LINES]):
-        delimiter = max(",;\t", key=line.count)
-        header = [name.strip("\"' ").casefold() for name in line[:500].split(delimiter)]
+        delimiter = max(",;\t", key=line.count) if re.search("[,;\t]", line) else " "
+        header = [name.strip("\"' ").casefold() for name in _fields(line[:500], delimiter)]
         found = {
             role: header.index(name) for role, names in _NAMES.items() for name in names if name in header
         }
         key = ("state",) if "state" in found else ("row", "column")
-        if "value" in found and found.keys() >= set(key):
-            try:
-                rows = list(csv.reader(lines[number + 1 :], delimiter=delimiter, skipinitialspace=True))
-            except csv.Error:
-                return text
+        if "value" not in found or not found.keys() >= set(key):
+            continue
+        rows = [_fields(below, delimiter) for below in lines[number + 1 :]]
+        filled = [row for row in rows if any(row)]
+        # A heading such as "state value" may stand above a table of another shape.
+        is_a_list = all(len(row) >= len(header) for row in filled[:2]) and not re.search(r"[\[{]", text)
+        if is_a_list and (delimiter != " " or _has_labels(filled, found[key[-1]])):
             body = [_line(row, found, key) if len(row) > max(found.values()) else "" for row in rows]
             return "\n".join([*lines[:number], "values", *body])
     return text
+
+
+def _has_labels(rows: list[list[str]], column: int) -> bool:
+    labels = [row[column] for row in rows[:3] if len(row) > column]
+    return len(set(labels)) == len(labels) and not any(re.search(r"[.:-]", label) for label in labels)
+
+
+def _fields(line: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True), [])
+    return []
 
 
 def _line(row: list[str], found: dict[str, int], key: tuple[str, ...]) -> str:
