@@ -39,7 +39,7 @@ class Backup:
     def value(self, discounted: Floats, out: Floats | None = None) -> Floats:
         """V(s) ← max over a of q(s, a)."""
         q = self.q(discounted)
-        values: Floats = q[0] if len(q) == 1 and out is None else np.maximum.reduce(q, 0, None, out)
+        values: Floats = q[0] if len(q) == 1 and out is None else np.maximum.reduce(q, 0, out=out)
         if self._store:
             values[:] = self._store(values)
         return values
