@@ -54,6 +54,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # dptui's products are small, and BLAS's own threads only stall them on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # importing makes many objects and no garbage; collecting it all slows start-up
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

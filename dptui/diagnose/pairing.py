@@ -43,19 +43,15 @@ class Run:
         return self.scenario.problem
 
     def __iter__(self) -> Iterator[Step]:
-        pairs = int(self.problem.model.available.sum())
-        per_sweep, computed, solves = pairs, 0, 0
+        solves = 0
         for step in steps(self.scenario.plan):
             if self._most_steps is not None and step.number > self._most_steps:
                 raise TooLong
             if self._watch:
                 self._watch(step)
-            if step.policy is not None and step.kind != "sweep":
-                per_sweep = int(step.policy.sum())
-            computed += {"sweep": per_sweep, "improvement": pairs}.get(step.kind, 0)
             solves += step.kind == "solve"
             if step.ending:
-                self._finished = step, Cost(computed, solves)
+                self._finished = step, Cost(step.work, solves)
             yield step
 
     def _finish(self) -> tuple[Step, Cost]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
 from msgspec.structs import replace
 
 from dptui.engine.arrays import Floats, Mask, frozen
@@ -52,12 +53,14 @@ def policy_improvement(plan: Plan, step: Step) -> Step:
         policy_sweeps=0,
         evaluated=False,
         stable=bool((policy == step.policy).all()),
+        work=step.work + plan.model.pairs,
         ending=None,
     )
 
 
 def _sweeps(plan: Plan, step: Step, policy: Mask | None) -> Iterator[Step]:
     sweep, truncation = plan.sweep(policy), plan.truncation
+    work = plan.model.pairs if policy is None else int(np.count_nonzero(policy))
     while True:
         old = plan.values_read_after(step)
         values, residual = sweep(old, step.policy_sweeps)
@@ -74,6 +77,7 @@ def _sweeps(plan: Plan, step: Step, policy: Mask | None) -> Iterator[Step]:
             policy_sweeps=count,
             met_theta=met_theta,
             evaluated=count == truncation if truncation else met_theta,
+            work=step.work + work,
         )
         yield step
 

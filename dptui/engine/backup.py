@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 BLOCK_PAIRS = 104_000  # a block's tables fit the processor's cache
+BLOCK_STATES = 26_000  # with few actions, as under a policy, the outcomes fill it instead
 SHARED_BLOCKS = 3  # from this many blocks on, a second thread pays for itself
 
 
@@ -39,7 +40,7 @@ class Backup:
     def value(self, discounted: Floats, out: Floats | None = None) -> Floats:
         """V(s) ← max over a of q(s, a)."""
         q = self.q(discounted)
-        values: Floats = q[0] if len(q) == 1 and out is None else np.maximum.reduce(q, 0, out=out)
+        values: Floats = q[0] if len(q) == 1 and out is None else np.maximum.reduce(q, axis=0, out=out)
         if self._store:
             values[:] = self._store(values)
         return values
@@ -73,7 +74,7 @@ class Synchronous:
 
     def __init__(self, model: Model, gamma: Floats | None = None) -> None:
         """`gamma` gives each state its own discount, for many models swept as one."""
-        blocks = -(-model.available.size // BLOCK_PAIRS)
+        blocks = max(-(-model.available.size // BLOCK_PAIRS), -(-model.size // BLOCK_STATES))
         width = -(-model.size // blocks)
         self._blocks = [Backup(model, slice(start, start + width)) for start in range(0, model.size, width)]
         self._gamma = np.array(model.gamma) if gamma is None else gamma

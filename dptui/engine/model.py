@@ -30,6 +30,11 @@ class Model:
         return len(self.held)
 
     @cached_property
+    def pairs(self) -> int:
+        """Of a state and an action on offer there."""
+        return int(np.count_nonzero(self.available))
+
+    @cached_property
     def acting(self) -> Mask:
         return np.asarray(self.available.any(axis=0))
 

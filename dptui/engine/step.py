@@ -45,4 +45,5 @@ class Step(Struct, frozen=True, eq=False):
     met_theta: bool = False
     evaluated: bool = False  # this policy's evaluation is over
     stable: bool = False  # this improvement changed nothing
+    work: int = 0  # the q values computed so far
     ending: Ending | None = None

@@ -92,7 +92,7 @@ FACTS: dict[str, tuple[int, Callable[..., str]]] = {
     "action": (1, _actions(of_policy=True)),
     "sweeps": (0, lambda frame: f"{frame.step.sweep:,}"),
     "rounds": (0, lambda frame: f"{frame.step.improvements:,}"),
-    "work": (0, lambda frame: f"{frame.work:,}"),
+    "work": (0, lambda frame: f"{frame.step.work:,}"),
     "residual": (0, lambda frame: short(frame.step.residual, 2)),
     "bound": (0, _bound),
     "changed": (0, lambda frame: f"{frame.changed.sum():,}"),

@@ -82,16 +82,6 @@ class Frame:
         shown = replace(self.step, values=self.values, ending=None) if self.following else self.step
         return choices(self.scenario.plan, shown)
 
-    @property
-    def work(self) -> int:
-        step, plan = self.step, self.scenario.plan
-        pairs = int(plan.model.available.sum())
-        if step.policy is None:
-            return step.sweep * pairs
-        first = min(step.sweep, self.improvements[0] - 1) if self.improvements else step.sweep
-        total = first * int(plan.initial_policy.sum()) + (step.sweep - first) * int(step.policy.sum())
-        return total + step.improvements * pairs
-
     @cached_property
     def q(self) -> Floats:
         """[action, state], from the values on screen."""

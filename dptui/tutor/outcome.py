@@ -109,9 +109,8 @@ def remarks(scenario: Scenario, step: Step, chosen: Choices) -> Iterator[str]:
     if chosen.corrected:
         yield f"Refined values showed a slightly better action in {counted(chosen.corrected, 'state')}."
     if tied := int((chosen.best.sum(axis=0) > 1).sum()):
-        doubt = 0 if chosen.refined else 2 * (step.ending.bound or step.residual)
         verb = "has" if tied == 1 else "have"
-        yield f"{counted(tied, 'state')} {verb} tied actions, equal to within {at_most(chosen.within + doubt)}."
+        yield f"{counted(tied, 'state')} {verb} tied actions, equal to within {at_most(chosen.within)}."
 
 
 def progress_of(scenario: Scenario, step: Step) -> tuple[str, float | None]:

@@ -241,4 +241,4 @@ class Compare(Mode):
 
 
 def _cost(frame: Frame) -> str:
-    return f"{effort(frame.step)} ({frame.work:,} q values)"
+    return f"{effort(frame.step)} ({frame.step.work:,} q values)"
