@@ -97,7 +97,8 @@ def _beyond_the_trial(finding: Finding, scenario: Scenario) -> list[Cause]:
     """What the match needs besides changes to the scenario."""
     match, own = finding.match, scenario.spec.solver.algorithm
     causes = []
-    if finding.wrong_algorithm:
+    # Evaluating the policy that the values imply is only a way to replay them, not a claim about the code.
+    if finding.wrong_algorithm and not only_evaluates(finding, scenario):
         does = f"runs {NAMES[finding.trial.algorithm]}, not {NAMES[own]}"
         if finding.trial.algorithm == "evaluation":
             does = f"only evaluates one policy and never improves it, which is not {NAMES[own]}"

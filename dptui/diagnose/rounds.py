@@ -68,7 +68,8 @@ class Rounds:
                 findings.verify(trial)
         if (level > 1 or (is_optimal and not base)) and not findings.settled(level):
             with self._effort.stage("the printed policy", 400_000):
-                self.written_out(base, targets.tables[model.layout].numbers if model else None, is_optimal)
+                values = targets.tables[model.layout].numbers if model else None
+                self.written_out(base, values, is_optimal, is_optimal or not (model and model.layout))
 
     def _pool(self, model: Screened | None, targets: Targets, is_optimal: bool) -> list[Cause]:
         if model is None:
@@ -88,7 +89,9 @@ class Rounds:
         path = [cause for cause in path if not (is_optimal and "grid.actions" in cause.changes)]
         return [*thetas, *rest, *path, *truncations]
 
-    def written_out(self, base: tuple[Cause, ...], values: Floats | None, is_optimal: bool) -> None:
+    def written_out(
+        self, base: tuple[Cause, ...], values: Floats | None, is_optimal: bool, is_as_printed: bool = True
+    ) -> None:
         """When no rule gives the printed policy, or the one that the values imply, name it in full."""
         findings = self._findings
         trial = Trial.of(PI, base)
@@ -105,7 +108,8 @@ class Rounds:
         for causes in () if is_optimal and len(set(texts)) == 1 else _scripts(texts):
             if (scripted := Trial.of(PI, (*base, *causes))) and findings.verify(scripted):
                 return
-        if values is not None or findings.readings[0].tables:
+        # Any policy at all, in any layout, would fit too much.
+        if is_as_printed and (values is not None or findings.readings[0].tables):
             evaluated = _evaluated(texts[-1], is_optimal, findings.own == "evaluation" or not findings.fixed)
             for trial in trials_of("evaluation", ((*base, evaluated, *more) for more in update)):
                 findings.verify(trial)

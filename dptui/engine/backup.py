@@ -13,8 +13,8 @@ from dptui.engine.model import Model
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-BLOCK_PAIRS = 104_000  # a block's tables fit the processor's cache
-BLOCK_STATES = 26_000  # with few actions, as under a policy, the outcomes fill it instead
+BLOCK_PAIRS = 130_000  # a block's tables fit the processor's cache
+BLOCK_STATES = 32_500  # with few actions, as under a policy, the outcomes fill it instead
 SHARED_BLOCKS = 3  # from this many blocks on, a second thread pays for itself
 
 

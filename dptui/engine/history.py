@@ -9,7 +9,7 @@ from dptui.engine.plan import Plan
 from dptui.engine.run import resume, steps, steps_past
 from dptui.engine.step import Step
 
-CHECKPOINT_BYTES = 400_000_000
+CHECKPOINT_BYTES = 280_000_000
 MOST_CHECKPOINTS = 4096
 RECENT_BYTES = 40_000_000
 

@@ -176,6 +176,10 @@ def _explained(diagnosis: Diagnosis) -> Iterator[Text]:
     if first.parting:
         yield Text()
         yield from _parting(first.parting)
+        if first.parting.their_side.after.improvements and first.verdict != "convention":
+            yield _line(
+                "", "  If your code is value iteration, add -a vi (in the tutor, press 2 first).", "dim"
+            )
     yield Text()
     if fix := _fixes(first):
         yield _line("Fix", fix)

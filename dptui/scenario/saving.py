@@ -30,7 +30,7 @@ def save(scenario: Scenario, path: Path, overwrite: bool) -> Scenario:
         text = _text_of(scenario)
     except TOMLKitError:
         raise unfit from None
-    saved = from_text(text, Origin(str(path), path, text))
+    saved = from_text(text, Origin(str(path), path, text)).checked()
     if differences(scenario.spec, saved.spec):
         raise unfit
     write_atomically(path, text.encode())

@@ -112,9 +112,19 @@ class Scenario:
             with at("solver.initial_values"):
                 values = self._initial_values()
             with at("solver.policy"):
-                policy = read_policy(solver.policy, problem, solver.seed, strict=not solver.mistakes)
+                text = (
+                    "uniform" if self._is_spare("policy", "evaluation", "policy-iteration") else solver.policy
+                )
+                policy = read_policy(text, problem, solver.seed, strict=not solver.mistakes)
             stay = problem.actions.index("stay") if "stay" in problem.actions else None
             return Plan(problem.model, solver, values, policy, self._order(), self._script(), stay)
+
+    def _is_spare(self, key: str, *used_by: str) -> bool:
+        """A file's setting that this algorithm never reads need not fit a changed problem."""
+        solver, original = self.spec.solver, self.original
+        unchanged = getattr(solver, key) == getattr(original.spec.solver, key)
+        is_other = self._problem_settings != original._problem_settings
+        return is_other and unchanged and solver.algorithm not in used_by
 
     def _initial_values(self) -> Floats:
         given, size = self.spec.solver.initial_values, self.problem.size
@@ -142,7 +152,8 @@ class Scenario:
         if solver.tie_break == "script":
             if not solver.tie_script:
                 raise InputError('solver.tie_break: "script" needs solver.tie_script, a list of policies.')
-            for number, table in enumerate(solver.tie_script, 1):
+            tables = () if self._is_spare("tie_script", "policy-iteration") else solver.tie_script
+            for number, table in enumerate(tables, 1):
                 with at(f"solver.tie_script, policy {number}"):
                     script.append(read_actions(table, self.problem))
         return tuple(script)

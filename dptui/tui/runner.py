@@ -76,9 +76,16 @@ class Runner:
         self._stopping = self._job is not None
 
     async def _carry_on(self) -> None:
-        def work() -> tuple[bool | InputError, Callable[[], None]]:
+        shown = monotonic()
+
+        def work() -> tuple[bool | InputError, Callable[[], None] | None]:
             # A large problem's pictures are costly too, so it gets fewer of them.
-            return self._work(SLICE if self._client.is_light else LONG), self._client.snapshot()
+            outcome = self._work(SLICE if self._client.is_light else LONG)
+            # With more keys waiting, most pictures can be skipped, so that a held key leaves no backlog.
+            can_skip = (
+                self._waiting and monotonic() - shown < 2 * SLICE and not (self._job and self._job.then)
+            )
+            return outcome, None if can_skip else self._client.snapshot()
 
         while self.busy:
             self._take_next()
@@ -86,8 +93,11 @@ class Runner:
             if not outcome and self.is_long and self._waiting:
                 self.stop()
                 outcome = True
-            if outcome or not self._waiting:
+            if outcome and not publish and not self._waiting:  # the waiting keys were dropped meanwhile
+                publish = await in_thread(self._client.snapshot)
+            if publish and (outcome or not self._waiting):
                 publish()
+                shown = monotonic()
             if outcome:
                 self._conclude(outcome)
 

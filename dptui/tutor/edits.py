@@ -50,7 +50,8 @@ def painted(scenario: Scenario, state: int, brush: Brush) -> Scenario:
     changed = scenario.changed(changes)
     if isinstance(solver.policy, tuple) or len(words_of(str(solver.policy))) > 1:
         # A policy table needs an action for a cell that had none, and may not keep one that is gone.
-        words = words_of(str(policy_text(scenario.plan.initial_policy, scenario.problem)))
+        old = read_policy(solver.policy, scenario.problem, solver.seed, strict=False)
+        words = words_of(str(policy_text(old, scenario.problem)))
         words[state] = "-" if words[state] == "x" else words[state]
         policy = read_policy(tuple(words), changed.problem, solver.seed, strict=False)
         changed = changed.changed({"solver.policy": policy_text(policy, changed.problem)})

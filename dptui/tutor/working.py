@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dptui.engine.arrays import NOISE
+from dptui.engine.arrays import NOISE, largest
 from dptui.engine.terms import END
 from dptui.engine.worked import ActionSum, Outcome, Worked
 from dptui.numerals import Digits, short
@@ -95,9 +95,13 @@ def _packed(terms: list[str], width: int) -> Iterator[str]:
 
 def action_row(worked: Worked, action: ActionSum, problem: Problem, digits: Digits) -> list[str]:
     """Action, next state, reward, V(next) and q. With several outcomes, the last three are means."""
-    outcomes = worked.outcomes(action.action)
-    where = problem.mention(outcomes[0].next) if len(outcomes) == 1 else f"{len(outcomes)} ways"
-    fresh = FRESH * any(outcome.fresh for outcome in outcomes)
-    mean_reward = action.reward * (abs(action.reward) > NOISE * max(abs(each.reward) for each in outcomes))
-    reward = short(mean_reward, 5) if len(outcomes) == 1 else short(float(digits(mean_reward)), 7)
-    return [problem.glyphs[action.action], where, reward, digits(action.value) + fresh, digits(action.q)]
+    own = worked.terms.action == action.action
+    # Merging outcomes matters only to a short list, and car rental has hundreds for each action.
+    outcomes = worked.outcomes(action.action) if own.sum() <= 20 else []
+    is_certain = len(outcomes) == 1
+    where = problem.mention(outcomes[0].next) if is_certain else f"{len(outcomes) or own.sum()} ways"
+    reward = short(action.reward, 5) if is_certain else short(float(digits(action.reward)), 7)
+    if abs(action.reward) <= NOISE * largest(worked.terms.reward[own]):  # gains and costs that cancel
+        reward = "0"
+    value = digits(action.value) + FRESH * bool(worked.fresh[own].any())
+    return [problem.glyphs[action.action], where, reward, value, digits(action.q)]

@@ -34,7 +34,7 @@ def inspector_lines(
         gap = int(room >= min(len(worked.actions), 5) + 2)
         lines += [[]] * gap + q_table(page, frame, worked, digits, width, room - gap)
     lines += notes
-    if height - len(lines) >= 3 * len(worked.actions) > 3:
+    if len(worked.actions) > 1 and height - len(lines) >= 2 * len(worked.actions) + len(worked.terms):
         sums = [
             line for each in worked.actions for line in ("", *_q_sum(worked, each, problem, digits, width))
         ]
