@@ -57,7 +57,7 @@ def generated(name):
             (f"`{key}`", mistake.does + f" (in a {listing(mistake.needs, joint='or')})" * bool(mistake.needs))
             for key, mistake in MISTAKES.items()
         ]
-        return table(("name", "the solver"), rows)
+        return table(("name", "the solver", "fix"), rows)
     if name == "top":
         keys = [((key,), field) for key, field in schema().keys.items() if key not in SECTIONS]
     else:

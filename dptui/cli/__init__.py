@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from dptui.errors import InputError, printable
+from dptui.errors import InputError, printable, suggestion
 
 COMMANDS = ("solve", "check", "why", "diff", "plot", "list", "new", "learn")
 
@@ -44,7 +44,8 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         message = str(error)
     except click.ClickException as error:
-        message = f"{printable(error.format_message())} See dptui --help."
+        hint = suggestion(arguments[0], COMMANDS) if arguments and command is not commands else ""
+        message = f"{printable(error.format_message())} {hint if hint.startswith('Did') else 'See dptui --help.'}"
     except MemoryError:
         message = "there is not enough memory for this problem. Make it smaller."
     except click.Abort:

@@ -69,7 +69,9 @@ class Rounds:
         if (level > 1 or (is_optimal and not base)) and not findings.settled(level):
             with self._effort.stage("the printed policy", 400_000):
                 values = targets.tables[model.layout].numbers if model else None
-                self.written_out(base, values, is_optimal, is_optimal or not (model and model.layout))
+                # Any policy at all, in another layout or with a fitted number, would fit too much.
+                is_plain = not (model and model.layout) and all(cause.rank < Rank.FITTED for cause in base)
+                self.written_out(base, values, is_optimal, may_evaluate=is_optimal or is_plain)
 
     def _pool(self, model: Screened | None, targets: Targets, is_optimal: bool) -> list[Cause]:
         if model is None:
@@ -90,7 +92,7 @@ class Rounds:
         return [*thetas, *rest, *path, *truncations]
 
     def written_out(
-        self, base: tuple[Cause, ...], values: Floats | None, is_optimal: bool, is_as_printed: bool = True
+        self, base: tuple[Cause, ...], values: Floats | None, is_optimal: bool, may_evaluate: bool = True
     ) -> None:
         """When no rule gives the printed policy, or the one that the values imply, name it in full."""
         findings = self._findings
@@ -108,8 +110,7 @@ class Rounds:
         for causes in () if is_optimal and len(set(texts)) == 1 else _scripts(texts):
             if (scripted := Trial.of(PI, (*base, *causes))) and findings.verify(scripted):
                 return
-        # Any policy at all, in any layout, would fit too much.
-        if is_as_printed and (values is not None or findings.readings[0].tables):
+        if may_evaluate and (values is not None or findings.readings[0].tables):
             evaluated = _evaluated(texts[-1], is_optimal, findings.own == "evaluation" or not findings.fixed)
             for trial in trials_of("evaluation", ((*base, evaluated, *more) for more in update)):
                 findings.verify(trial)

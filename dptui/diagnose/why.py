@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from typing import get_args
 
 import numpy as np
@@ -79,6 +80,17 @@ def _search(findings: Findings, screened: list[Screened]) -> None:
         search_policies(findings)
     if has_values and not findings.settled(0) and not (has_policy_alone and findings.best()):
         ValueSearch(findings, screened).run()
+        _drop_needless_causes(findings)
+
+
+def _drop_needless_causes(findings: Findings) -> None:
+    """A batch can miss a trial that the engine confirms, and then find it with a harmless cause added."""
+    with findings.effort.stage("fewer causes", 300_000, complete=False):
+        for found in findings.best():
+            causes = found.trial.causes
+            fewer = combinations(causes, len(causes) - 1) if len(causes) > 1 else ()
+            for trial in trials_of(found.trial.algorithm, fewer):
+                findings.verify(trial, found.match.step.sweep)
 
 
 def _explained(findings: Findings, best: Sequence[Finding]) -> Diagnosis:

@@ -30,6 +30,8 @@ THEMES: dict[Theme, str] = {
     "ansi": "ansi-dark",
     "mono": "ansi-dark",
 }
+# The endings of TERM that mean 16 colours at most.
+FEW_COLOURS = ("xterm", "linux", "screen", "vt100", "vt220", "ansi", "color", "16color", "rxvt")
 
 
 class Ascii(LineFilter):
@@ -124,7 +126,7 @@ class Tutor(App[None]):
 
     def on_mount(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):  # Windows has no signal handlers in its event loop
+            with suppress(RuntimeError):  # Windows has no signal handlers in its event loop, nor has a thread
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -163,6 +165,3 @@ class Tutor(App[None]):
     def quit(self) -> None:
         self.view.leave()
         self.exit()
-
-
-FEW_COLOURS = ("xterm", "linux", "screen", "vt100", "vt220", "ansi", "color", "16color", "rxvt")

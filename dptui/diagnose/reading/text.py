@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dptui.errors import InputError
-from dptui.files import ENCODINGS, decode
+from dptui.files import decode
 from dptui.numerals import plain
 
 MAX_PASTE_BYTES = 2_000_000
@@ -50,14 +50,7 @@ def text_of(output: object) -> str:
         return _written(output, 0)
     if output.startswith(b"\x93NUMPY"):
         return _written(_loaded(bytes(output)), 0)
-    return decode(
-        bytes(output), [name for name in ENCODINGS if name != "cp1252" or not _has_gbk_arrows(output)]
-    )
-
-
-def _has_gbk_arrows(data: bytes | bytearray) -> bool:
-    """cp1252 has no arrows, and would read these as ¡ú ¡û ¡ü ¡ý."""
-    return re.search(rb"\xa1[\xfa-\xfd]|\xa3\xac", data) is not None
+    return decode(bytes(output))
 
 
 def _loaded(data: bytes) -> Any:
