@@ -54,7 +54,11 @@ def generated(name):
         return table(("what", "limit"), LIMITS.items())
     if name == "mistakes":
         rows = [
-            (f"`{key}`", mistake.does + f" (in a {listing(mistake.needs, joint='or')})" * bool(mistake.needs))
+            (
+                f"`{key}`",
+                mistake.does + f" (in a {listing(mistake.needs, joint='or')})" * bool(mistake.needs),
+                mistake.fix.replace("*", r"\*"),
+            )
             for key, mistake in MISTAKES.items()
         ]
         return table(("name", "the solver", "fix"), rows)

@@ -45,7 +45,8 @@ def run(arguments: list[str]) -> int:
         message = str(error)
     except click.ClickException as error:
         hint = suggestion(arguments[0], COMMANDS) if arguments and command is not commands else ""
-        message = f"{printable(error.format_message())} {hint if hint.startswith('Did') else 'See dptui --help.'}"
+        hint = hint if hint.startswith("Did") else "See dptui --help."
+        message = f"{printable(error.format_message()).rstrip('.')}. {hint}"
     except MemoryError:
         message = "there is not enough memory for this problem. Make it smaller."
     except click.Abort:

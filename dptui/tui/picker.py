@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -30,12 +31,12 @@ PREVIEW_SECONDS = 0.5
 MOST_FILES = 50
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Item:
     group: str
     name: str
     words: str  # what a search looks through
-    lesson: Lesson | None = None
+    lesson: Lesson | None = field(default=None, compare=False)
 
 
 class Picker:
@@ -89,11 +90,8 @@ class Picker:
             and os.path.isfile(path)
             and all(item.name != path for item in found)
         ):
-            self._typed = self._typed if self._typed.name == path else Item("File", path, path)
-            found.insert(0, self._typed)
+            found.insert(0, Item("File", path, path))
         return found
-
-    _typed = Item("File", "", "")
 
     def press(self, key: str) -> None:
         items, searching, self._trouble = self._items, bool(self._search.text), ""
@@ -118,7 +116,7 @@ class Picker:
 
     def commands(self) -> Iterator[Command]:
         for item in self._scenarios + self._lessons:
-            yield item.name, item.group, lambda item=item: self._open(item)  # type: ignore[misc]
+            yield item.name, item.group, partial(self._open, item)
 
     def leave(self) -> None:
         if self._previous:

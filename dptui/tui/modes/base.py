@@ -153,7 +153,7 @@ class Confirm(Mode):
         if key in self._answers:
             self.session.close(self)
             self._answers[key][1]()
-        return key != "escape"
+        return key in self._answers or key not in ("escape", "ctrl+c")
 
     def paste(self, text: str) -> bool:
         return True

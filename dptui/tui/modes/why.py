@@ -55,7 +55,7 @@ class Why(Mode):
 
     def __init__(self, session: Session, output: str | bytes) -> None:
         super().__init__(session)
-        scenario = session.scenario
+        scenario = session.work.scenario
         self._found: Diagnosis | InputError | None = None
         self._scroller = Scroller()
         self._errand = Errand(
