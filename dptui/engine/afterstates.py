@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dptui.engine.arrays import NOISE, Floats, Ints, States, Weights, largest
-from dptui.engine.dynamics import Dynamics, Expectation, averaged
+from dptui.engine.dynamics import Dynamics, Expectation, Slots, averaged
 from dptui.engine.terms import END, Terms
 
 
@@ -29,10 +29,11 @@ class Afterstates:
         first, second = np.divmod(self.after[:, states].T, len(self.second))
         return self.first[first], self.second[second]
 
-    def expectation(self, states: States, actions: int) -> Expectation:
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
         after, first, second = self.after[:actions, states].copy(), self.first, self.second.T.copy()
         shape = first.shape[1], len(second)
-        return lambda table: first.dot(table[:END].reshape(shape)).dot(second).take(after, mode="wrap")
+        in_order = slice(END) if slots is None else slots[:END]
+        return lambda table: first.dot(table[in_order].reshape(shape)).dot(second).take(after, mode="wrap")
 
     def following(self, weights: Weights) -> Dynamics:
         if weights.dtype != bool:
@@ -57,8 +58,8 @@ class _MixedAfterstates:
         first *= self.weights[:, states].T[..., None]
         return _terms(states, (first.transpose(0, 2, 1) @ second)[:, None], self.expected_rewards())
 
-    def expectation(self, states: States, actions: int) -> Expectation:
-        return averaged(self.actions.expectation(states, len(self.weights)), self.weights[:, states])
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
+        return averaged(self.actions.expectation(states, len(self.weights), slots), self.weights[:, states])
 
     def following(self, weights: Weights) -> Dynamics:
         return _MixedAfterstates(self.actions, self.weights * weights)

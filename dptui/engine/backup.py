@@ -3,11 +3,13 @@
 import os
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, pairwise, starmap
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dptui.engine.arrays import Floats, Ints, States
+from dptui.engine.dynamics import Slots
 from dptui.engine.model import Model
 
 if TYPE_CHECKING:
@@ -21,11 +23,11 @@ SHARED_BLOCKS = 3  # from this many blocks on, a second thread pays for itself
 class Backup:
     """q(s, a) = r(s, a) + Σ p(s′ | s, a)·γ·V(s′), for one block of states."""
 
-    def __init__(self, model: Model, states: States) -> None:
+    def __init__(self, model: Model, states: States, slots: Slots = None) -> None:
         available = model.available[:, states]
         actions = int(np.flatnonzero(available.any(axis=1)).max(initial=0)) + 1
         self.states = states
-        self._expect = model.dynamics.expectation(states, actions)
+        self._expect = model.dynamics.expectation(states, actions, slots)
         rewards = np.where(available[:actions], model.rewards[:actions, states], -np.inf)
         self._rewards = np.ascontiguousarray(rewards)  # indexing by a wave leaves it in column order
         # A state with no action "earns" its fixed value, so a sweep needs no special case for it.
@@ -57,7 +59,8 @@ def discount(values: Floats, gamma: float | Floats) -> Floats:
 def largest_change(new: Floats, old: Floats) -> float:
     change = new - old
     np.abs(change, change)
-    top: float = change.item(change.argmax())  # the quickest way, but it stops at a wall's NaN
+    # On a short table argmax is the quickest way, unless it stops at a wall's NaN.
+    top: float = change.item(change.argmax()) if len(change) < 2000 else np.nan
     return top if top == top else float(np.fmax.reduce(change, initial=0.0))
 
 
@@ -117,19 +120,25 @@ class InPlace:
     """Each state reads the newest values. A wave's states do not read each other, so go together."""
 
     def __init__(self, model: Model, waves: Sequence[Ints], gamma: Floats | None = None) -> None:
-        self._states = np.concatenate([np.empty(0, np.intp), *waves])
-        self._gamma = np.array(model.gamma) if gamma is None else gamma
+        # While it sweeps, the table is kept wave by wave, so that each wave writes one stretch of it.
+        swept = np.concatenate([np.empty(0, np.intp), *waves])
+        self._order = np.concatenate([swept, np.flatnonzero(np.bincount(swept, minlength=model.size) == 0)])
+        slots = np.full(model.size + 1, model.size)
+        slots[self._order] = np.arange(model.size)
+        self._slots = slots[:-1]
+        self._gamma = np.array(model.gamma) if gamma is None else gamma[self._order]
+        stretches = starmap(slice, pairwise(accumulate(map(len, waves), initial=0)))
         self._waves = [
-            (Backup(model, wave), wave, self._gamma if gamma is None else gamma[wave]) for wave in waves
+            (Backup(model, wave, slots), stretch, self._gamma if gamma is None else self._gamma[stretch])
+            for wave, stretch in zip(waves, stretches, strict=True)
         ]
 
     def __call__(self, values: Floats) -> tuple[Floats, float]:
-        discounted, updated = discount(values, self._gamma), [values[:0]]
-        for wave, states, gamma in self._waves:
-            updated.append(wave_values := wave.value(discounted))
-            discounted.put(states, gamma * wave_values, "wrap")
-        new = values.copy()
-        new[self._states] = np.concatenate(updated)
+        table = values.take(self._order)
+        discounted = discount(table, self._gamma)
+        for wave, stretch, gamma in self._waves:
+            np.multiply(wave.value(discounted, table[stretch]), gamma, discounted[stretch])
+        new = table.take(self._slots)
         return new, largest_change(new, values)
 
 

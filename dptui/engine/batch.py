@@ -8,7 +8,7 @@ import numpy as np
 
 from dptui.engine.arrays import Floats, Ints, Mask, States, largest
 from dptui.engine.backup import InPlace, Sweep, Synchronous
-from dptui.engine.dynamics import Dynamics, Expectation
+from dptui.engine.dynamics import Dynamics, Expectation, Slots, in_table
 from dptui.engine.model import Model
 from dptui.engine.terms import END, Terms
 from dptui.engine.waves import waves
@@ -39,8 +39,9 @@ class Padded:
             state, action, next_states, self.chance[outcome, action, state], self.reward[action, state]
         )
 
-    def expectation(self, states: States, actions: int) -> Expectation:
-        index, chance = self._reached(states, actions), np.ascontiguousarray(self.chance[:, :actions, states])
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
+        index = in_table(self._reached(states, actions), self.next.shape[2], slots)
+        chance = np.ascontiguousarray(self.chance[:, :actions, states])
 
         def expect(table: Floats) -> Floats:
             reached = table.take(index, mode="wrap")

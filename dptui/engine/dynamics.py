@@ -13,6 +13,7 @@ from dptui.engine.terms import END, Terms
 
 # Maps W (one number per state, then a 0 for END) to a new [action, state] table of Σ p·W(s′).
 Expectation = Callable[[Floats], Floats]
+Slots = Ints | None  # for each state and then END, its place in W; None where they are in order
 Lotteries = Sequence[Sequence[tuple[int, float, int]]]  # per action: (move, probability, tag)
 
 SPARSE_MATRIX_TERMS = 20_000  # below this many terms, SciPy costs more to import than it saves
@@ -26,7 +27,7 @@ class Dynamics(Protocol):
     def terms(self, states: Ints) -> Terms:
         """The outcomes of these states, in order of state."""
 
-    def expectation(self, states: States, actions: int) -> Expectation:
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
         """Prepared for these states and the first `actions` actions."""
 
     def following(self, weights: Weights) -> "Dynamics":
@@ -37,10 +38,16 @@ class Dynamics(Protocol):
     def largest_reward(self) -> float: ...
 
 
-def _gather(next_states: Ints, size: int) -> Expectation:
+def in_table(next_states: Ints, size: int, slots: Slots) -> Ints:
+    """Where W holds each of these states."""
     index = next_states.astype(np.intp, order="C")
-    # "wrap" is the quickest bounds check, but only while no index needs wrapping.
     np.putmask(index, index == END, size)
+    return index if slots is None else slots.take(index)
+
+
+def _gather(next_states: Ints, size: int, slots: Slots) -> Expectation:
+    index = in_table(next_states, size, slots)
+    # "wrap" is the quickest bounds check, but only while no index needs wrapping.
     return lambda table: table.take(index, None, None, "wrap")
 
 
@@ -101,11 +108,11 @@ class Moves:
             np.tile(tag.astype(np.int8), count),
         )
 
-    def expectation(self, states: States, actions: int) -> Expectation:
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
         size = self.next.shape[1]
         if self._certain:
-            return _gather(self.next[:actions, states], size)
-        gather, mix = _gather(self.next[:, states], size), self.mix[:actions]
+            return _gather(self.next[:actions, states], size, slots)
+        gather, mix = _gather(self.next[:, states], size, slots), self.mix[:actions]
         if not isinstance(states, slice) or len(range(size)[states]) < WIDE_BLOCK:
             return lambda table: mix.dot(gather(table))
         spans = [slice(used[0], used[-1] + 1) for used in map(np.flatnonzero, mix)]
@@ -154,8 +161,8 @@ class _ChanceMoves:
         columns = self.next.T[states][possible], chances[possible], self.reward.T[states][possible]
         return Terms.of(state, np.zeros(len(state), np.int8), *columns)
 
-    def expectation(self, states: States, actions: int) -> Expectation:
-        return averaged(_gather(self.next[:, states], self.next.shape[1]), self.chances[:, states])
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
+        return averaged(_gather(self.next[:, states], self.next.shape[1], slots), self.chances[:, states])
 
     def following(self, weights: Weights) -> Dynamics:
         return replace(self, chances=self.chances * weights)
@@ -184,7 +191,7 @@ class Listed:
             return slice(self._starts[states[0]], self._starts[states[-1] + 1])
         return ranges(self._starts[states], self._starts[states + 1])
 
-    def expectation(self, states: States, actions: int) -> Expectation:
+    def expectation(self, states: States, actions: int, slots: Slots) -> Expectation:
         size = self._shape[1]
         states = np.arange(*states.indices(size)) if isinstance(states, slice) else states
         terms, shape = self.terms(states), (actions, len(states))
@@ -195,13 +202,13 @@ class Listed:
         if (probability == 1).all():
             next_states = np.full(pairs, END)
             next_states[pair] = terms.next
-            return _gather(next_states.reshape(shape), size)
+            return _gather(next_states.reshape(shape), size, slots)
         if len(self._terms) < SPARSE_MATRIX_TERMS or len(states) == 1 or len(terms) < FEW_TERMS:
-            gather = _gather(terms.next, size)
+            gather = _gather(terms.next, size, slots)
             return lambda table: np.bincount(pair, probability * gather(table), pairs).reshape(shape)  # type: ignore[return-value]
         from scipy.sparse import csr_array
 
-        columns = np.where(terms.next == END, size, terms.next).astype(np.int32)
+        columns = in_table(terms.next, size, slots).astype(np.int32)
         if actions == 1:  # already in order of row
             starts = np.append(0, counts.cumsum()).astype(np.int32)
             matrix = csr_array((probability, columns, starts), shape=(pairs, size + 1))
