@@ -152,8 +152,9 @@ def planted(cases: int, seed: int, verbose: bool) -> None:
         seconds[len(wanted)].append(time.process_time() - start)
         right = [subjects(one.set) == wanted or len(subjects(one.set)) < len(wanted) for one in found]
         counts.update(first=any(right[:1]), three=any(right[:3]), unknown=not found, offered=len(found))
-        counts.update(replayed=sum(replays(scenario, text, one) for one in found))
-        if verbose and (not any(right[:1]) or counts["replayed"] < counts["offered"]):
+        replayed = sum(replays(scenario, text, one) for one in found)
+        counts.update(replayed=replayed)
+        if verbose and (not any(right[:1]) or replayed < len(found)):
             algorithm = scenario.spec.solver.algorithm
             print(
                 number, scenario.kind, algorithm, form, changes, "→", [one.set for one in found], flush=True

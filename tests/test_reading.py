@@ -280,3 +280,14 @@ def test_mangled_output_is_read_or_refused():
             outcomes.add("read")
             assert all(table.numbers.shape == (problem.size,) for one in readings for table in one.tables)
     assert outcomes == {"read", "refused"}
+
+
+def test_a_heading_that_names_v_keeps_whole_numbers_from_being_a_policy():
+    readings = read("Final V after run 1:\n[[1. 1. 1. 1.]\n [1. 0. 1. 1.]\n [1. 1. 1. 1.]]", WORLD)
+    assert all(reading.tables and not reading.policies for reading in readings)
+
+
+def test_no_number_is_taken_to_be_finer_than_any_was_printed():
+    """Rounded to 8 decimals, these happen to look like 9 significant digits."""
+    table = read("-13.5046875 3.01931411 -0.08815583", FOREST)[0].tables[-1]
+    assert table.unit[2] == pytest.approx(1e-8)

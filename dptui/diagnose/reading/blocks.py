@@ -102,6 +102,8 @@ class _Grouper:
             if self.blocks and not self._depth and not self._heading:
                 self.blocks[-1].shortened = True
         elif kind == "word" and row.key is None and not _ROW_LABEL.fullmatch(token.text):
+            if [cell.text for cell in row.cells] in (["V"], ["U"]):  # among words, a name and not an arrow
+                self._heading += f" {row.cells.pop().text}"
             self.end_row()
             self._heading = f"{self._heading[-300:]} {token.text}"
 

@@ -41,9 +41,9 @@ def numbers_and_units(texts: Sequence[str]) -> tuple[Floats, Floats]:
     most = significant.max()
     # As %g prints: larger numbers have as many digits in all, and so fewer after the point.
     full = nonzero & (significant == most) & np.array([not text.endswith(("0", ".")) for text in texts])
-    if scientific[nonzero].all() or len(np.unique(magnitude[full])) > 1:
+    if scientific[nonzero].all():
         kept = np.where(nonzero, most - magnitude - 1, finest)
-    elif (full & (places < finest)).any():
+    elif (full & (places < finest)).any():  # but no number is taken to be finer than the finest printed
         kept = np.where(nonzero, np.minimum(finest, most - magnitude - 1), finest)
     kept = np.where(scientific & nonzero & (places > kept), places, kept)
     return numbers, np.maximum(10.0 ** -np.clip(kept, -100, 300), FINEST * largest(numbers))
