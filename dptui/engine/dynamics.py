@@ -205,7 +205,7 @@ class Listed:
             return _gather(next_states.reshape(shape), size, slots)
         if len(self._terms) < SPARSE_MATRIX_TERMS or len(states) == 1 or len(terms) < FEW_TERMS:
             gather = _gather(terms.next, size, slots)
-            return lambda table: np.bincount(pair, probability * gather(table), pairs).reshape(shape)  # type: ignore[return-value]
+            return lambda table: np.bincount(pair, probability * gather(table), pairs).reshape(shape)  # type: ignore[return-value, unused-ignore]
         from scipy.sparse import csr_array
 
         columns = in_table(terms.next, size, slots).astype(np.int32)

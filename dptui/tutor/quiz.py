@@ -102,7 +102,7 @@ class Quiz:
             return self._pick(stepper, kind, change >= 5 * unit, _value_interest)
         visible, changed = int((change >= unit).sum()), int((change > 0).sum())
         is_fair = (
-            0 < visible == changed <= min(MOST_CHANGES, plan.model.acting.sum() - 1)
+            0 < visible == changed <= min(MOST_CHANGES, int(plan.model.acting.sum()) - 1)
             and plan.model.size <= 150
         )
         return 0 if is_fair and (kind, step.number, 0) not in self._asked else None
