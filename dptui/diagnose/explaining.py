@@ -13,16 +13,12 @@ from dptui.diagnose.reading.layouts import LAYOUTS
 from dptui.diagnose.thin_evidence import counted
 from dptui.diagnose.trials import Finding
 from dptui.engine.reach import never_ending
-from dptui.engine.settings import Algorithm
+from dptui.engine.settings import ALGORITHM_NAMES, Algorithm
 from dptui.errors import listing
 from dptui.numerals import short
 from dptui.scenario.scenario import Scenario
 
-NAMES: dict[Algorithm, str] = {
-    "evaluation": "policy evaluation",
-    "value-iteration": "value iteration",
-    "policy-iteration": "policy iteration",
-}
+NAMES = {algorithm: name.lower() for algorithm, name in ALGORITHM_NAMES.items()}  # as in mid-sentence
 _FIXES: dict[Algorithm, str] = {
     "evaluation": "Average over the policy's actions, and never change the policy.",
     "value-iteration": "Take the max over actions in every backup, not a policy's average.",

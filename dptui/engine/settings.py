@@ -7,6 +7,11 @@ from msgspec import Meta, Struct
 Algorithm = Literal["evaluation", "value-iteration", "policy-iteration"]
 TieRule = Literal["keep", "first", "last", "stay", "split", "random", "script"]
 
+ALGORITHM_NAMES: dict[str, str] = {
+    "evaluation": "Policy evaluation",
+    "value-iteration": "Value iteration",
+    "policy-iteration": "Policy iteration",
+}
 ALGORITHM_ALIASES = {
     "eval": "evaluation",
     "policy-evaluation": "evaluation",

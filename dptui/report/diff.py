@@ -10,12 +10,13 @@ from dptui.diagnose.diff import PROBLEM, Difference, Effect, Setting
 from dptui.diagnose.pairing import Pair, Parting, Run
 from dptui.engine.arrays import largest
 from dptui.engine.choices import choices
+from dptui.engine.settings import ALGORITHM_NAMES
 from dptui.errors import listing
 from dptui.numerals import short
 from dptui.report.data import status_of
 from dptui.report.diff_tables import parting_table, settings_table
 from dptui.scenario.changes import resolve
-from dptui.tutor.outcome import ALGORITHM_NAMES, counted, effort, ending_sentence, mistake_warnings, places
+from dptui.tutor.outcome import counted, effort, ending_sentence, mistake_warnings, places
 
 NOUNS = {
     PROBLEM: "problem",

@@ -53,8 +53,7 @@ class Scenario:
     @staticmethod
     def from_data(data: Mapping[str, Any], origin: Origin) -> "Scenario":
         with at(origin.name):
-            if isinstance(version := data.get("format"), int) and version > FORMAT:
-                raise InputError(f"format: is {version}, and this dptui reads format {FORMAT}. Update dptui.")
+            refuse_newer_format(data, FORMAT)
             tidied = tidy(data, schema())
         return Scenario(tidied, origin)
 
@@ -157,6 +156,11 @@ class Scenario:
                 with at(f"solver.tie_script, policy {number}"):
                     script.append(read_actions(table, self.problem))
         return tuple(script)
+
+
+def refuse_newer_format(data: Mapping[str, Any], known: int) -> None:
+    if isinstance(version := data.get("format"), int) and version > known:
+        raise InputError(f"format: is {version}, and this dptui reads format {known}. Update dptui.")
 
 
 def _spec(data: Mapping[str, Any]) -> Spec:

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.geometry import Region
 
+from dptui.engine.settings import ALGORITHM_NAMES
 from dptui.scenario.scenario import Scenario
 from dptui.tui.actions import ACTIONS, BY_KEY
 from dptui.tui.host import Command, Host
@@ -19,7 +20,6 @@ from dptui.tui.scene import scene_of
 from dptui.tui.session import SPEEDS, Session
 from dptui.tui.watcher import Watcher
 from dptui.tutor.narration import narrate
-from dptui.tutor.outcome import ALGORITHM_NAMES
 
 HINTS = (
     ("space", "sweep"),

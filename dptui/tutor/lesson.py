@@ -12,7 +12,7 @@ from msgspec import Struct
 from dptui.errors import InputError, at, quoted, suggestion
 from dptui.files import decode, read_bytes
 from dptui.scenario.loading import SHELF, bundled_names, read
-from dptui.scenario.scenario import Scenario
+from dptui.scenario.scenario import Scenario, refuse_newer_format
 from dptui.scenario.toml_text import parse_toml, retyped
 from dptui.tutor.stepper import END, Place
 
@@ -108,8 +108,7 @@ def find_lesson(name: str) -> Lesson:
 
 def _read(name: str, path: Path, text: str) -> Lesson:
     data = parse_toml(retyped(text))
-    if isinstance(version := data.get("format"), int) and version > FORMAT:
-        raise InputError(f"format: is {version}, and this dptui reads format {FORMAT}. Update dptui.")
+    refuse_newer_format(data, FORMAT)
     try:
         script = msgspec.convert(data, Script)
     except msgspec.ValidationError as error:

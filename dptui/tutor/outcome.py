@@ -14,12 +14,6 @@ from dptui.problems.mistakes import MISTAKES
 from dptui.problems.problem import Problem
 from dptui.scenario.scenario import Scenario
 
-ALGORITHM_NAMES = {
-    "evaluation": "Policy evaluation",
-    "value-iteration": "Value iteration",
-    "policy-iteration": "Policy iteration",
-}
-
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"

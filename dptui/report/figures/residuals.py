@@ -9,13 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from dptui.engine.settings import ALGORITHM_NAMES
 from dptui.engine.step import Step
 from dptui.report.data import status_of
 from dptui.report.figures import Request
 from dptui.report.figures.charts import chart
 from dptui.report.figures.sheet import LINES, MUTED, Line, Sheet, changes_text, setting_lines, status_line
 from dptui.scenario.scenario import Scenario
-from dptui.tutor.outcome import ALGORITHM_NAMES, effort
+from dptui.tutor.outcome import effort
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

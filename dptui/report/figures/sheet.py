@@ -12,12 +12,13 @@ from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dptui.engine.settings import ALGORITHM_NAMES
 from dptui.engine.step import Step
 from dptui.files import write_atomically
 from dptui.numerals import short
 from dptui.scenario.changes import as_text
 from dptui.scenario.scenario import Scenario
-from dptui.tutor.outcome import ALGORITHM_NAMES, effort, ending_sentence, mistake_warnings
+from dptui.tutor.outcome import effort, ending_sentence, mistake_warnings
 
 INK, MUTED, FAINT, ALARM = "#1b1f24", "#57606a", "#c9d1d9", "#c62828"
 # Okabe and Ito's colours, which stay apart for colour-blind readers.

@@ -10,6 +10,7 @@ from textual.geometry import Region
 
 from dptui.diagnose.diff import Difference, diff
 from dptui.engine.arrays import NOISE, Mask, largest
+from dptui.engine.settings import ALGORITHM_NAMES
 from dptui.errors import InputError, listing
 from dptui.report.diff import diff_lines
 from dptui.scenario.changes import as_text, differences, parse_assignments
@@ -26,7 +27,7 @@ from dptui.tui.scene import scene_of
 from dptui.tui.session import Session
 from dptui.tutor.frame import Frame
 from dptui.tutor.narration import phase
-from dptui.tutor.outcome import ALGORITHM_NAMES, counted, effort, places
+from dptui.tutor.outcome import counted, effort, places
 from dptui.tutor.stepper import Move, Stepper
 
 
