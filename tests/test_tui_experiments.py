@@ -198,3 +198,16 @@ async def test_why_reads_a_file_and_reports_what_it_cannot_read():
         await screen.paste("hello")
         await screen.until("holds no table", PANEL)
         assert "your numbers" not in screen.text
+
+
+@drives
+async def test_a_tables_file_reloads_when_its_path_has_backslashes(tmp_path):
+    rows = tmp_path / "data" / "rows.csv"
+    rows.parent.mkdir()
+    rows.write_text("a,go,a,1,2")
+    (tmp_path / "table.toml").write_text("gamma = 0.5\n[table]\nfile = 'data\\rows.csv'")
+    async with tutor(tmp_path / "table.toml") as screen:
+        await screen.press("e")
+        assert "4.00" in screen.text
+        rows.write_text("a,go,a,1,35")
+        await screen.until("70.00")

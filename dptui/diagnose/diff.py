@@ -12,6 +12,7 @@ import numpy as np
 from dptui.diagnose.pairing import Pair, Parting, Run, TooLong, Watch, first_parting
 from dptui.engine.arrays import Mask
 from dptui.errors import InputError
+from dptui.problems.table import file_in
 from dptui.scenario.changes import differences, resolve, settings_of
 from dptui.scenario.scenario import Scenario
 from dptui.scenario.tidy import dotted
@@ -73,7 +74,7 @@ def _anchored(scenario: Scenario) -> Scenario:
     table, path = scenario.spec.table, scenario.origin.path
     if not (table and table.file and path):
         return scenario
-    return scenario.changed({"table.file": str((path.parent / table.file.replace("\\", "/")).absolute())})
+    return scenario.changed({"table.file": str(file_in(path.parent, table.file).absolute())})
 
 
 class _Trials:

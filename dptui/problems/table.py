@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,6 +15,11 @@ from dptui.problems.problem import Context, Problem
 from dptui.problems.table_arrays import read_npz
 from dptui.problems.table_csv import read_csv
 from dptui.problems.transitions import Transitions
+
+
+def file_in(folder: Path, file: str) -> Path:
+    """Where `table.file` is, whichever way its slashes lean."""
+    return folder / file.replace("\\", "/")
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,7 +54,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     def _read(self, context: Context, is_arrays: bool) -> Transitions:
         if self.file is None:
             return _inline(self.transitions)
-        path = context.folder / self.file.replace("\\", "/")
+        path = file_in(context.folder, self.file)
         if not os.path.isfile(path):
             raise InputError(f"there is no such file in {context.folder.resolve()}. Check its name.")
         return read_npz(path) if is_arrays else read_csv(path)

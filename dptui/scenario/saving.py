@@ -10,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from dptui.errors import InputError
 from dptui.files import write_atomically
+from dptui.problems.table import file_in
 from dptui.scenario.changes import differences, flattened, resolve
 from dptui.scenario.loading import SHELF, from_text
 from dptui.scenario.scenario import Origin, Scenario
@@ -41,7 +42,7 @@ def _with_file_seen_from(folder: Path, scenario: Scenario) -> Scenario:
     table, origin = scenario.spec.table, scenario.origin.path
     if not (table and table.file and origin) or origin.parent.resolve() == folder.resolve():
         return scenario
-    file = (origin.parent / table.file.replace("\\", "/")).resolve()
+    file = file_in(origin.parent, table.file).resolve()
     same_drive = file.drive == folder.resolve().drive
     seen = Path(os.path.relpath(file, folder.resolve())) if same_drive else file
     return scenario.changed({"table.file": seen.as_posix()})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dptui.errors import InputError
+from dptui.problems.table import file_in
 from dptui.scenario.loading import read
 from dptui.tui.session import Session
 
@@ -23,7 +24,13 @@ class Watcher:
     def _stamps(self) -> dict[Path, tuple[int, int] | None]:
         scenario = self._session.scenario
         path, table = scenario.origin.path, scenario.spec.table
-        files = [path, path.parent / table.file] if path and table and table.file else [path] if path else []
+        files = (
+            [path, file_in(path.parent, table.file)]
+            if path and table and table.file
+            else [path]
+            if path
+            else []
+        )
         return {file: _stamp(file) for file in files}
 
     def _look(self) -> None:
