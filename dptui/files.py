@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 from dptui.errors import InputError
 
 _DETECTION: dict[str, Any] = {
-    # What spreadsheets, Notepad and PowerShell write. The whole of GBK would claim most German text too.
-    "cp_isolation": ["utf_16", "utf_32", "gb2312", "cp1252"],
+    # What spreadsheets, Notepad and PowerShell write.
+    "cp_isolation": ["utf_16", "utf_32", "gb18030", "cp1252"],
     "steps": 1,
     "chunk_size": 1 << 14,
     # Tables of numbers and arrows look like noise to the library's tests for prose, so those are off.
@@ -17,6 +17,12 @@ _DETECTION: dict[str, Any] = {
     "language_threshold": 1,
     "preemptive_behaviour": False,
 }
+# Many short files are valid both as GBK and as Windows-1252, and no detector tells which from a word or two.
+# Western text has no ¨, ¾ or éF, and two bytes above ASCII in a row only as small letters in a word: Größe.
+_NOT_WESTERN = re.compile(
+    rb"[^\x00-\x80\x85\x91-\x97\xa0\xa1\xa3\xab\xb0-\xb2\xb5\xb7\xbf-\xff]"
+    rb"|(?!(?<=[a-z])[\xdf-\xff]{2})[\x80-\xff]{2}|[\xe0-\xff][A-Z]"
+)
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -42,7 +48,9 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 
-        text = str(from_bytes(data, **_DETECTION).best() or "\0")
+        unlikely = "cp1252" if _NOT_WESTERN.search(data) else "gb18030"
+        matches = from_bytes(data, **_DETECTION)
+        text = str(min(matches, key=lambda match: (not match.bom, match.encoding == unlikely), default="\0"))
     if "\0" in text:
         raise InputError("is not a text file. Save it as plain text, in UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
