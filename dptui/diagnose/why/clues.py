@@ -9,9 +9,9 @@ from itertools import permutations
 
 import numpy as np
 
+from dptui.diagnose.actions import Judged, bits_of, greedy, judged, loss
 from dptui.diagnose.audit import Audit
 from dptui.diagnose.parse import Policy, Table
-from dptui.diagnose.why.actions import Judged, bits_of, greedy, judged, loss
 from dptui.diagnose.why.evidence import POLICY_BITS
 from dptui.diagnose.why.reference import Reference
 from dptui.diagnose.why.result import Clue

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dptui.diagnose.actions import bits_of, greedy
 from dptui.diagnose.causes.cause import FITTED_COST
 from dptui.diagnose.causes.solver import IN_PLACE_STAGES
 from dptui.diagnose.parse import Table
-from dptui.diagnose.why.actions import bits_of, greedy
 from dptui.diagnose.why.reference import Reference
 from dptui.diagnose.why.verify import Match
 from dptui.engine.arrays import largest

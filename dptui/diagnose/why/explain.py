@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from dptui.diagnose.actions import greedy
 from dptui.diagnose.audit import Audit
 from dptui.diagnose.causes import Cause, Verdict
 from dptui.diagnose.causes.cause import gravest, with_id
 from dptui.diagnose.divergence import Divergence, Pair, Run, TooLong, first_divergence
 from dptui.diagnose.parse import Policy
 from dptui.diagnose.parse.layouts import LAYOUTS
-from dptui.diagnose.why.actions import greedy
 from dptui.diagnose.why.clues import glaring, likeness, policy_clues
 from dptui.diagnose.why.evidence import is_likely, is_thin
 from dptui.diagnose.why.reference import Reference

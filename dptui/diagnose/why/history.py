@@ -5,8 +5,8 @@ from itertools import islice, product
 
 import numpy as np
 
+from dptui.diagnose.actions import greedy, is_exactly, judged
 from dptui.diagnose.parse import Policy, Table
-from dptui.diagnose.why.actions import greedy, is_exactly, judged
 from dptui.diagnose.why.reference import Reference
 from dptui.engine.arrays import Floats, Mask, largest
 from dptui.engine.optimal import optimal

@@ -6,10 +6,10 @@ from itertools import islice, product
 
 import numpy as np
 
+from dptui.diagnose.actions import Judged, greedy, is_exactly, judged
 from dptui.diagnose.causes import Cause, single_causes
 from dptui.diagnose.causes.cause import convention, other_problem, with_id
 from dptui.diagnose.parse import Reading, Table
-from dptui.diagnose.why.actions import Judged, greedy, is_exactly, judged
 from dptui.diagnose.why.reference import Fit, Reference
 from dptui.diagnose.why.verify import Candidate, Match, last_policy, last_table
 from dptui.engine.arrays import Floats

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from dptui.diagnose.actions import implied_values
 from dptui.diagnose.divergence import values_differ
 from dptui.diagnose.parse import Item, Policy, QTable, Reading, Table
 from dptui.diagnose.parse.layouts import LAYOUTS, USUAL_LAYOUTS
-from dptui.diagnose.why.actions import implied_values
 from dptui.diagnose.why.reference import LARGEST_ERROR, Reference
 from dptui.diagnose.why.verify import valued
 from dptui.engine.arrays import largest

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from dptui.diagnose.actions import Judged, greedy, judged
 from dptui.diagnose.audit import Audit, first_wrong_sweep
 from dptui.diagnose.parse import Policy, Reading, Table
 from dptui.diagnose.parse.layouts import USUAL_LAYOUTS
-from dptui.diagnose.why.actions import Judged, greedy, judged
 from dptui.diagnose.why.clues import bellman_clues, glaring, likeness, policy_clues, worst_first
 from dptui.diagnose.why.reference import Reference, questions
 from dptui.diagnose.why.result import Clue, Diagnosis

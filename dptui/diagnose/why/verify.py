@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from dptui.diagnose.actions import Judged, greedy, implied_values, is_exactly, judged, looping, q_naming
 from dptui.diagnose.causes.cause import CONVENTION_COST, Cause, combined
 from dptui.diagnose.parse import Item, Naming, Policy, QTable, Reading, Table
-from dptui.diagnose.why.actions import Judged, greedy, implied_values, is_exactly, judged, looping, q_naming
 from dptui.diagnose.why.history import first_wrong_policy, first_wrong_table
 from dptui.diagnose.why.reference import Fit, Reference
 from dptui.engine.arrays import Floats, Mask
