@@ -166,6 +166,14 @@ class StoredPolicy(NamedTuple):
     cells: list[tuple[Key, Any]]
 
 
+class Print(NamedTuple):
+    """A span of the program's output."""
+
+    start: int
+    end: int
+    lines: tuple[Line, ...]  # the learner's own frames, innermost first
+
+
 class Rounds(NamedTuple):
     """A loop around runs, such as policy iteration's."""
 
@@ -223,6 +231,9 @@ class Recording:
         self.good_keys: int = data["good_keys"]
         self.candidates: tuple[str, ...] = tuple(data["candidates"])
         self.final = [_still(table) for table in data["final"]]
+        self.prints = tuple(
+            Print(start, end, tuple(Line(*line) for line in lines)) for start, end, lines in data["prints"]
+        )
 
     def lines(self, sites: int) -> tuple[Line, ...]:
         """The lines that produced a number. Those that merely ran on the way are left out."""

@@ -10,6 +10,7 @@ import ast
 import sys
 import types
 from array import array
+from collections import deque
 from typing import Any, Callable
 
 from . import execute, tables
@@ -28,6 +29,9 @@ STUCK_ITERATIONS = 100  # made by a loop with no counter, and still going at the
 DESCRIBED_STEPS = 2  # of one policy iteration
 MAX_DIRECTIONS = 20
 MAX_FINAL_TABLES = 30
+MAX_PRINTS = 2000  # the last ones
+MAX_PRINTING_FRAMES = 6
+FILE = "_dptui_file"  # a global that marks each of the learner's modules
 
 
 class _Everything(set):  # type: ignore[type-arg]
@@ -46,6 +50,7 @@ class Recorder:
         self.policies = Policies(self.tape, self.tables)
         self.active: list[Watch] = []
         self.printed_length = 0
+        self._prints: deque[tuple[int, int, list[tuple[str, int]]]] = deque(maxlen=MAX_PRINTS)
         self._flow = Flow()
         self._sites: list[tuple[str, int, int, str, Any]] = [("", 0, 0, "", None)]
         self._loops: list[Loop] = []
@@ -81,13 +86,27 @@ class Recorder:
 
         self._flow.add(tree)
         self._names.clear()
-        return ast.fix_missing_locations(ast.Module(Rewriter(tree, site, loop).block(tree.body), []))
+        body = Rewriter(tree, site, loop).block(tree.body)
+        futures = [at for at, node in enumerate(body) if getattr(node, "module", "") == "__future__"]
+        first = futures[-1] + 1 if futures else int(ast.get_docstring(tree) is not None)
+        body.insert(first, ast.parse(f"{FILE} = {file!r}").body[0])
+        return ast.fix_missing_locations(ast.Module(body, []))
 
     def names(self) -> dict[str, Any]:
         return {TAPE: self.tape, RECORDER: self}
 
     def printed(self, text: str) -> None:
+        """Notes the learner's own lines on the stack, innermost first."""
+        start, lines = self.printed_length, []
         self.printed_length += len(text)
+        frame: Any = sys._getframe(1)
+        while frame and len(lines) < MAX_PRINTING_FRAMES:
+            if FILE in frame.f_globals:
+                lines.append((frame.f_globals[FILE], frame.f_lineno))
+            frame = frame.f_back
+        if self._prints and self._prints[-1][2] == lines:
+            start = self._prints.pop()[0]
+        self._prints.append((start, self.printed_length, lines))
 
     def note(self, facts: tuple[Any, ...], decisions: int, value: Any, holder: Any) -> Any:
         if self._runs and not self._runs[-1]["tables"][0]["name"] and facts[1]:
@@ -324,6 +343,7 @@ class Recorder:
             "stuck": self._stuck,
             "exits": {loop.site: self._flow.exit_lines(loop) for loop in self._loops if loop.only_counts},
             "ran": self._ran,
+            "prints": list(self._prints),
             "consulted": {site: left | right for site, (left, right) in self.tape.consulted.items()},
             "bad_key": self.tape.bad_key,
             "good_keys": self.tape.good_keys,
