@@ -34,9 +34,10 @@ class Part:
         if place not in self.places:
             place = (place[0], 0) if (place[0], 0) in self.places else next(iter(self.places))
         if place not in self._placed:
-            item = replace(self.item, is_whole=not self.is_sample)
+            is_drawn = self.form == "grid"
+            item = replace(self.item, is_whole=not self.is_sample, layout=place[0], is_drawn=is_drawn)
             if not isinstance(item, Table):
-                item = replace(item, layout=place[0], legend=legend)
+                item = replace(item, legend=legend)
             self._placed[place] = _placed(item, self.places[place], problem)
         return self._placed[place]
 

@@ -18,6 +18,8 @@ class Table:
     unit: Floats  # of each number's last digit
     caption: Caption = field(default_factory=Caption)
     is_whole: bool = True  # it lists at least half of the states
+    layout: str = "as-is"
+    is_drawn: bool = False  # as a grid
     integers: bool = False  # no number has a decimal point
     blank: Mask | None = None  # states that need a number, and show a mark or a word
     not_finite: Mask | None = None  # states that need a number, and show nan or inf
@@ -70,6 +72,7 @@ class Coded:
     layout: str = "as-is"
     legend: tuple[str, ...] = ()  # the glyph of each number, where the print-out gives them
     is_whole: bool = True
+    is_drawn: bool = False
 
     @property
     def line(self) -> int:

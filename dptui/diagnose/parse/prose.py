@@ -32,7 +32,8 @@ _END = re.compile(
     r"|\b(?:in|took) \d{1,9} |(?:iterations|sweeps|rounds) ?[:=]|完成|结束|次数",
     re.IGNORECASE,
 )
-_START = re.compile(r"initial|\binit\b|starting|random|uniform|before|初始|随机", re.IGNORECASE)
+_INITIAL = re.compile(r"initial|\binit\b|starting|before|初始", re.IGNORECASE)
+_RANDOM = re.compile(r"random|uniform|随机", re.IGNORECASE)
 _TOPICS = re.compile(
     r"(\bq(?:[ _-]?(?:values?|table|star))?\b|action[ _-]values?|动作价值)"
     r"|(polic|\bpi(?:_?star)?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows|策略|动作|赌注)"
@@ -60,6 +61,7 @@ class Caption:
     claims_end: bool = False
     claims_optimal: bool = False
     names_policy: bool = False  # as in "values of always waiting, a fixed policy"
+    is_initial: bool = False  # it says so outright, which "random" and "uniform" do not
 
 
 def caption_of(heading: str, line: int) -> Caption:
@@ -74,7 +76,9 @@ def caption_of(heading: str, line: int) -> Caption:
     is_final = re.search(_FINAL, last, re.IGNORECASE) is not None
     # A numbered step may be headed "best action" or "V*" without claiming to be the last.
     is_optimal = re.search(_OPTIMAL, last, re.IGNORECASE) is not None and (is_final or step is None)
-    return Caption(line, step, bool(_START.search(last)), is_final or is_optimal, is_optimal, names_policy)
+    is_initial = _INITIAL.search(last) is not None
+    is_start = is_initial or _RANDOM.search(last) is not None
+    return Caption(line, step, is_start, is_final or is_optimal, is_optimal, names_policy, is_initial)
 
 
 def claims_end(text: str) -> bool:
