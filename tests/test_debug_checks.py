@@ -77,20 +77,16 @@ def findings(tmp_path):
     return call
 
 
-@pytest.mark.parametrize(
-    ("edits", "verdict"),
-    [({}, "correct"), (TURN_VALUES | TURN_POLICY, "convention")],
-    ids=["plain", "turned"],
-)
-def test_any_one_layout_passes(findings, edits, verdict):
-    found = findings(GRID, edits, "grid5_forbidden")
-    assert (found.verdict, found.unchecked) == (verdict, ())
+def test_a_right_print_out_is_checked(findings):
+    found = findings(GRID, {}, "grid5_forbidden")
+    assert (found.verdict, found.unchecked) == ("correct", ())
 
 
 @pytest.mark.parametrize(
     ("edits", "kind", "line"),
     [
         (TURN_VALUES, "wrong-print", 20),
+        (TURN_VALUES | TURN_POLICY, "wrong-print", 20),
         (TURN_POLICY, "wrong-policy-print", 21),
         ({"↑→↓←": "↑←↓→"}, "wrong-policy-print", 21),
         ({"round(V[i, j], 2)": "int(V[i, j])"}, "wrong-print", 20),

@@ -75,7 +75,8 @@ class Checked:
     @cached_property
     def latent(self) -> int:
         """How many of their sums differ from the model's, whether or not a value shows it."""
-        return 0 if self.is_improving else sum(not pair.agrees for pair in self.comparison().all_pairs())
+        pairs = [] if self.is_improving else self.comparison().all_pairs()
+        return sum(not pair.agrees and not self.has_other_actions[pair.cell] for pair in pairs)
 
     def right(self, sweep: Sweep) -> Floats:
         """By cell."""
@@ -118,7 +119,17 @@ class Checked:
                 return wrong
         if self._order_is_unknown(sweep):
             wrong &= ~self._within_bounds(sweep)
-        return wrong
+        return wrong & ~self.has_other_actions
+
+    @cached_property
+    def has_other_actions(self) -> Mask:
+        """Cells that take the best of more or fewer actions than the model's, in a way that keeps the answer."""
+        found = np.zeros(len(self.replay.is_checked), bool)
+        reference = self.replay.reference
+        if self.policy is None and self.replay.alignment.actions is None and not reference.plan.horizon:
+            comparison = self.comparison()
+            found[[cell for cell in comparison.cells() if comparison.differs_harmlessly(cell)]] = True
+        return found
 
     @cached_property
     def _writes_all(self) -> bool:

@@ -12,6 +12,7 @@ from dptui.debug.recording import Recording
 from dptui.debug.term_blame import skipping_tests, term_scores
 from dptui.debug.terms import SAME, Linear, Mismatch, Pair, same
 from dptui.debug.writes import Writer
+from dptui.diagnose.causes.cause import Verdict
 
 ANYWHERE_IN_THE_LOOP = 0.15
 MAX_HINTS = 5
@@ -103,8 +104,16 @@ class _Explanation:
         fault, scores = self._diagnosis(pair)
         fault = replace(fault, state=self._write.state, sweep=self._write.sweep)
         scores = merged(scores, flat(self._loop.ran, ANYWHERE_IN_THE_LOOP))
+        # Further moves all over a grid, such as a king's, are as likely to be another exercise.
+        is_a_grid = self._reference.problem.arrows is not None
+        adds_moves = fault.kind == "extra-action" and fault.everywhere and not self._comparison.mismatches
+        verdict: Verdict = "different-problem" if is_a_grid and adds_moves else "mistake"
         return Flaw(
-            fault, scores, write=self._write, hints=_hints(self._checked, fault, pair.right if pair else None)
+            fault,
+            scores,
+            verdict,
+            write=self._write,
+            hints=_hints(self._checked, fault, pair.right if pair else None),
         )
 
     def _fault(self, kind: Kind, part: Part = "backup") -> Fault:
@@ -193,17 +202,16 @@ class _Explanation:
         others = [other.sites for other in self._comparison.forms.values() if other.sums]
         return self._fault("value"), merged(spectrum([form.sites], others), flat(self._loop.ran, 0.4))
 
-    def _value(self, option: Linear) -> float:
-        """Of one of their options, with the values that the program read."""
-        reads = sum(read.weight * self._comparison.value_read(read) for read in option.source.reads)
-        return self._replay.alignment.sign * option.source.constant + reads
-
     def _culprit(self) -> Pair | None:
         """The differing option that they took, or else the one that they should have taken."""
         pairs = self._comparison.pairs(self._cell)
         right_values = {option.action: option.value for option in self._write.right_options}
         differing = [pair for pair in pairs if not pair.agrees]
-        taken = [pair for pair in differing if pair.theirs and same(self._value(pair.theirs), self._yours)]
+        taken = [
+            pair
+            for pair in differing
+            if pair.theirs and same(self._comparison.value(pair.theirs), self._yours)
+        ]
         missed = [
             pair
             for pair in differing
@@ -216,16 +224,16 @@ class _Explanation:
         ]
         ordered += [pair for pair in differing if pair.theirs and pair.right]
         if not ordered and self._replay.alignment.actions is not None and pairs[0].theirs:
-            return None if same(self._value(pairs[0].theirs), self._right) else pairs[0]
+            return None if same(self._comparison.value(pairs[0].theirs), self._right) else pairs[0]
         return next(iter(ordered), None)
 
     def _winning_start(self) -> Linear | None:
         """The constant that a running best started from, if it beat every q."""
         contenders = self._comparison.contenders(self._cell)
-        if any(same(self._value(option), self._yours) for option in contenders):
+        if any(same(self._comparison.value(option), self._yours) for option in contenders):
             return None
         starts = [option for option in self._comparison.theirs(self._cell) if option not in contenders]
-        return next((start for start in starts if same(self._value(start), self._yours)), None)
+        return next((start for start in starts if same(self._comparison.value(start), self._yours)), None)
 
     def _is_rounded(self) -> bool:
         """Whether the stored number is the right one with digits lost."""
@@ -234,7 +242,8 @@ class _Explanation:
             return False
         roundings = [np.trunc(right), np.floor(right), *(round(right, n) for n in range(MAX_LOST_DECIMALS))]
         is_an_option = any(
-            same(self._value(option), self._yours) for option in self._comparison.theirs(self._cell)
+            same(self._comparison.value(option), self._yours)
+            for option in self._comparison.theirs(self._cell)
         )
         last = np.nan_to_num(self._table.sweeps[-1].after)
         is_whole = np.array_equal(last, last.round()) and right != round(right)
@@ -252,7 +261,7 @@ class _Explanation:
 
     def _bad_choice(self) -> Diagnosis:
         """The sums are right, so the fault is in choosing among them or in storing the result."""
-        values = [self._value(option) for option in self._comparison.contenders(self._cell)]
+        values = [self._comparison.value(option) for option in self._comparison.contenders(self._cell)]
         if len(values) < 2:
             return self._fault("value"), self._choosing()
         ways = {"min": min(values), "max": max(values)}

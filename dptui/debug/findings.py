@@ -31,6 +31,8 @@ Kind = Literal[
     "accumulates",  # adds to the state's old value instead of replacing it
     "in-place",  # under a horizon, reads values of the stage that it is writing: the values
     "two-models",  # the policy step compares other q than the backups do (the author's own problem)
+    "two-directions",  # the backups take the greatest q and the policy step the least, or the reverse
+    "twin-actions",  # two actions do the same everywhere (the author's own problem): their positions, from 1
     "rounded",  # right until it was stored as a whole or rounded number: the values
     "terminal-value",  # reads a value for `other`, where episodes end: that value, and the right one
     "terminal-updated",  # backs up `state`, where episodes end: the values
@@ -41,6 +43,7 @@ Kind = Literal[
     "loose-threshold",  # the threshold, and the largest error left in the values
     "few-sweeps",  # a fixed number of sweeps, and the largest error left in the values
     "wrong-horizon",  # the number of sweeps, and the scenario's horizon
+    "test-ignored",  # the values settle, and only the limit on sweeps ends the loop: that limit, and when they did
     "never-ran",  # the loop's test is false at once
     "never-stops",  # the values have settled and the loop goes on: the change that it measured, and the real one
     "not-kept",  # each sweep starts from the same values, because the new ones are dropped
@@ -61,8 +64,7 @@ Reason = Literal[
     "cut-off",  # right so far, but a limit ended the run
     "only-answer",  # a variable ends up holding the right values, but no sweeps were seen
     "approximate",  # close to the scenario's model but not equal, as when Poisson tails are cut short
-    "similar",  # right for its own model, which is nearly that of the bundled `Findings.similar`
-    "unread-print",  # the values are right, but a printed table is not one of them
+    "unread-print",  # what is computed is right, but a printed result could not be matched with it
 ]
 
 
@@ -132,15 +134,30 @@ class Fault:
     resembles: int | None = None  # for a successor: the action that theirs behaves like
     position: int | None = None  # of `action` among the program's own, from 1, where that is known
     sweep: int | None = None
+    layout: str | None = None  # in which a wrongly printed table would be right
+
+
+class Caution(NamedTuple):
+    """A stopping test that is enough for this run, and would end one from other starting values too soon."""
+
+    kind: Literal["only-rises", "only-falls", "one-state"]  # what it notices
+    line: Line
+
+
+class Convention(NamedTuple):
+    """A valid way in which a program differs from the scenario."""
+
+    kind: Literal["in-place", "two-arrays", "stored", "printed", "costs", "actions"]
+    layout: str = ""  # for "stored" and "printed"
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number that the program sets differently from the scenario, apparently on purpose."""
+    """A setting in which the program differs from the scenario, apparently on purpose."""
 
     key: str  # as for --set
-    yours: float
-    scenario: float | None
+    yours: float | str
+    scenario: float | str | None
     line: Line | None
 
 
@@ -174,7 +191,11 @@ class Findings:
     suspects: tuple[Suspect, ...] = ()  # likeliest first; every line that could matter
     parameters: tuple[Parameter, ...] = ()
     reason: Reason | None = None  # why the verdict is unknown
-    similar: Scenario | None = None
+    alternative: tuple[Parameter, ...] = ()  # settings under which the fault would be none
+    is_similar: bool = False  # the fault is one only if the bundled scenario was meant
+    conventions: tuple[Convention, ...] = ()
+    caution: Caution | None = None
+    unread: tuple[Line, ...] = ()  # lines that print something like a result, which was not checked
     candidates: tuple[str, ...] = ()  # variables that --table could name
     unchecked: tuple[Part, ...] = ()
     latent: int = 0  # q whose terms differ from the model's, whether or not a value showed it
@@ -186,3 +207,8 @@ class Findings:
     checked: tuple[Part, ...] = ()  # "policy" and "print", where the program has them
     details: Any = None  # what the checks worked from, for judging edits and for stepping
     restart: dict[str, Any] = field(default_factory=dict)  # recorder options for other starting values
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether only the author can say what the fault should be changed to."""
+        return self.fault is not None and self.fault.kind in ("two-models", "two-directions", "twin-actions")

@@ -15,6 +15,7 @@ from dptui.debug.stopping import backup_sites
 from dptui.engine.arrays import Mask
 
 TIE = 1e-3  # of the spread of the values: programs round their q, or allow a margin, before they compare them
+NEAR = 0.05  # of the largest value
 
 
 def acceptable(checked: Checked, margin: float = TIE) -> Mask:
@@ -32,6 +33,14 @@ def acceptable(checked: Checked, margin: float = TIE) -> Mask:
             cells >= 0, replay.alignment.sign * replay.table.sweeps[-1].after[cells], reference.model.worst
         )
         greedy |= reference.available & (np.abs(q - reference.model.best_of(q)) <= tolerance)
+    return greedy
+
+
+def final_choices(checked: Checked) -> Mask:
+    """As `acceptable`, and also the optimal actions if the run has come near the optimal values."""
+    reference, greedy = checked.replay.reference, acceptable(checked)
+    if checked.policy is None and checked.error <= NEAR * reference.value_scale:
+        greedy |= reference.greedy(np.nan_to_num(reference.optimum), 1e-9)
     return greedy
 
 

@@ -11,10 +11,12 @@ from dptui.debug.recovery import Recovered, recover, with_horizon
 from dptui.debug.reference import Reference
 from dptui.debug.runner import Run
 from dptui.debug.runs import series
+from dptui.debug.variants import fitting_variants
 from dptui.debug.verdict import Judgement, Setting
 from dptui.engine.settings import METHODS
 from dptui.scenario.scenario import Scenario
 
+MAX_VARIANTS = 2  # that get all the checks
 MODEL_TERMS = ("successor", "reward", "probability", "discount", "missing-action", "extra-action")
 
 
@@ -45,8 +47,27 @@ def _against(run: Run, recording: Recording, setting: Setting) -> Findings:
         # Rows may be counted from the bottom. If the map looks the same either way up, only the print-out shows it.
         judgement = Judgement(run, recording, replace(setting, mirrors=True))
         mirrored = judgement.findings()
-        if mirrored.verdict == "convention" and judgement.printed.is_as_is:
+        if mirrored.verdict == "convention" and "as-is" in judgement.printed.values:
             return mirrored
+    return _allowing_for_variants(run, recording, setting, findings)
+
+
+def _allowing_for_variants(run: Run, recording: Recording, setting: Setting, findings: Findings) -> Findings:
+    """A usual variant replaces the scenario. Under another the fault is still shown, but not called a mistake."""
+    fault, reference = findings.fault, setting.reference
+    if fault is None or findings.run is None or reference is None:
+        return findings
+    is_about_an_action = fault.kind in ("other-policy", "not-greedy") and not isinstance(fault.yours, int)
+    if fault.part not in ("model", "backup") and not is_about_an_action and not findings.latent:
+        return findings
+    group = findings.details.groups[findings.runs.index(findings.run)]
+    for variant in fitting_variants(recording, group, reference)[:MAX_VARIANTS]:
+        changed = replace(setting, reference=variant.reference, variant=variant.parameters)
+        other = Judgement(run, recording, changed).findings()
+        if variant.is_usual and other.runs and (other.fault is None or other.latent <= findings.latent):
+            return other
+        if other.runs and other.fault is None:
+            return replace(findings, verdict="different-problem", alternative=other.parameters)
     return findings
 
 
@@ -89,11 +110,9 @@ def _without_scenario(run: Run, recording: Recording, setting: Setting) -> Findi
     findings = _against_bundled(run, recording, setting, references)
     if own.fault:
         return findings if findings.fault else own
-    return (
-        replace(own, verdict="unknown", reason="similar", similar=references[0].scenario)
-        if findings.fault
-        else findings
-    )
+    if findings.fault is None or findings.verdict != "mistake":
+        return own if findings.verdict == "unknown" else findings
+    return replace(findings, verdict="different-problem", is_similar=True)
 
 
 def _is_misread(findings: Findings, recovered: Recovered) -> bool:
@@ -123,7 +142,7 @@ def _own_problem(
         return _own_problem(run, recording, setting, finite)
     unchecked: tuple[Part, ...] = ("model", "policy") if recovered.is_partial else ("model",)
     if judgement.printed.flaw and not findings.fault:  # without the author's map and names, it proves nothing
-        unchecked += ("policy",) if judgement.printed.has_values else ("print",)
+        unchecked += ("policy",) if judgement.printed.values else ("print",)
     return replace(findings, unchecked=tuple(dict.fromkeys((*unchecked, *findings.unchecked))))
 
 
@@ -136,21 +155,50 @@ def _as_an_edit(run: Run, recording: Recording, like: Findings) -> Findings:
     else:
         findings = Judgement(run, recording, replace(setting, may_fit=bool(like.parameters))).findings()
         is_same_problem = _changes(findings) <= _changes(like)
+        if findings.reason == "unread-print" and _had_unread_print(like):
+            findings = Judgement(
+                run, recording, replace(setting, may_fit=bool(like.parameters), allows_unread=True)
+            ).findings()
     if not is_same_problem:
         return replace(findings, verdict="unknown", progress=())
     return (
         replace(findings, verdict="unknown")
-        if findings.fault is None and _does_less(findings, like)
+        if findings.fault is None and (_does_less(findings, like) or _turns_round(findings, like))
         else findings
     )
 
 
-def _changes(findings: Findings) -> set[tuple[str, float]]:
+def _had_unread_print(like: Findings) -> bool:
+    """Then that is no ground to refuse the mend of another fault."""
+    is_about_printing = like.fault is not None and like.fault.part == "print"
+    return not is_about_printing and (like.details.printed.is_doubtful or not like.details.printed.values)
+
+
+def _turns_round(findings: Findings, like: Findings) -> bool:
+    """Whether the edit gives a right picture only by turning it, or the whole world, another way."""
+    printed, before = findings.details.printed, like.details.printed
+    layouts = {"as-is", *before.turned}
+    stored, stored_before = ({run.layout for run in each.runs} for each in (findings, like))
+    if not printed.turned and (printed.values or printed.policies):
+        return False
+    is_about_printing = like.fault is not None and like.fault.part == "print"
+    return not (
+        printed.turned <= (layouts if is_about_printing else layouts | stored_before)
+        and stored <= layouts | stored_before
+    )
+
+
+def _changes(findings: Findings) -> set[tuple[str, float | str]]:
     return {(parameter.key, parameter.yours) for parameter in findings.parameters}
 
 
 def _does_less(findings: Findings, like: Findings) -> bool:
     if len(findings.runs) < len(like.runs) or not set(like.checked) <= set(findings.checked):
+        return True
+    printed, before = findings.details.printed, like.details.printed
+    if bool(printed.policies) < bool(
+        before.policies or (before.flaw and "policy" in before.flaw.fault.kind + before.flaw.fault.part)
+    ):
         return True
     # A wrong backup can hide which algorithm was meant, but only by looking like an evaluation.
     pairs = zip(like.details.groups, findings.details.groups, like.runs, strict=False)

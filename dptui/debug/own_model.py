@@ -87,7 +87,11 @@ class OwnModel:
     @property
     def reads_ends(self) -> bool:
         """If a program reads the cells of terminal states, then every outcome is a term, and none is implicit."""
-        moving = {state for state, action in self.all_actions() if action.sum.reads}
+        moving = {
+            state
+            for state, action in self.all_actions()
+            if action.sum.reads and (action.sum.constant or set(map(self.name, action.weights)) != {state})
+        }
         return any(self.name(key) not in moving for _, action in self.all_actions() for key in action.weights)
 
     @property

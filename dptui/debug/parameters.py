@@ -4,6 +4,7 @@ Such a number is written in the program or handed to it, is used for nothing els
 that it touches. One that the program works out from its other numbers, such as 1 - gamma, is a slip.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,17 +16,22 @@ import numpy as np
 from dptui.debug.alignment import Replay
 from dptui.debug.backups import Checked
 from dptui.debug.blame import flat
-from dptui.debug.classify import usual_factor
+from dptui.debug.classify import MOST, usual_factor
 from dptui.debug.findings import Line, Parameter
 from dptui.debug.recording import Recording
 from dptui.debug.reference import Reference
-from dptui.debug.terms import Pair, same
+from dptui.debug.terms import SAME, Pair, same
+from dptui.engine.arrays import Floats
 from dptui.errors import InputError
 
 LEFT_UNEXPLAINED = 0.3  # the share of sums that may still differ, for a bug besides
 MAX_LITERALS = 6
 LEAST_DISCOUNT = 0.1  # a smaller one is a typing slip, or a threshold passed in its place
+USUAL_DISCOUNT = 0.85  # a smaller number behind every weight may be a chance
 TYPED_DECIMALS = 4  # at most, in a number that is handed to a program
+
+STEP_REWARD = "grid.step_reward"
+_CELL_REWARD = re.compile(r"cells\..+\.reward")
 
 
 def fit(
@@ -34,21 +40,23 @@ def fit(
     """`is_one_of_many`: the program has other runs, which may be why the scenario's own number is in it too."""
     found: list[Parameter] = []
     current = checked
-    for propose in (_discount, _chances, _named, _rewards):
+    for propose in (_discount, _chances, _named, _common_factor, _rewards):
         for parameters in propose(recording, current):
             is_ignored = any(_is_ignored(recording, current, parameter) for parameter in parameters)
             trial = None if is_ignored and not is_one_of_many else _changed(current, parameters)
-            if trial and _gaps(trial) < _gaps(current):
-                found += parameters
+            if trial and (gaps(trial) < gaps(current) or propose is _common_factor):
+                found += [each for each in parameters if each.yours != each.scenario]
                 current = trial
                 break
-    return (current.replay.reference, tuple(found)) if found and _explains(checked, current) else None
+    return (current.replay.reference, tuple(found)) if found and _explains(checked, current, found) else None
 
 
-def _explains(before: Checked, after: Checked) -> bool:
-    """Most sums now agree. Or all their weights do, and what is left is about the rewards alone."""
+def _explains(before: Checked, after: Checked, found: list[Parameter]) -> bool:
+    """Most sums now agree. Or a bug besides spoils their weights or their constants, but not both."""
     old, new = before.comparison().all_pairs(), after.comparison().all_pairs()
     if after.latent <= LEFT_UNEXPLAINED * len(new):
+        return True
+    if all(each.line for each in found) and sum(map(_same_constant, new)) >= MOST * len(new):
         return True
     factor = usual_factor(old)
     return factor is not None and all(map(_same_weights, new)) and not _has_scaled_rewards(old, factor)
@@ -56,12 +64,12 @@ def _explains(before: Checked, after: Checked) -> bool:
 
 def _is_ignored(recording: Recording, checked: Checked, parameter: Parameter) -> bool:
     """A program that sets the scenario's discount or chance, and uses another, has mixed them up."""
-    own = parameter.scenario
-    if own is None or not 0 < own < 1 or parameter.key.endswith("reward") or "slip" in parameter.key:
+    own, yours = float(parameter.scenario or 0), float(parameter.yours)
+    if not 0 < own < 1 or parameter.key.endswith("reward") or "slip" in parameter.key:
         return False
     reference = checked.replay.reference
     is_a_chance = parameter.key == "gamma" and bool(np.isclose(reference.chance, own).any())
-    if parameter.line is None or is_a_chance or not recording.has_literal(parameter.yours):
+    if parameter.line is None or is_a_chance or not recording.has_literal(yours):
         return False
     # A default in a function's signature is there to be overridden, and a number in a formula has another job.
     setting = {site.place for site in recording.sites if site.kind in ("assign", "call")}
@@ -90,9 +98,16 @@ def _behind_every_weight(checked: Checked) -> int:
     return max(reduce(and_, (read.sites for _, read in checked.replay.table.reads), -1), 0)
 
 
-def _gaps(checked: Checked) -> int:
+def gaps(checked: Checked) -> int:
+    """How many sums have another constant than the model's, plus how many have other weights."""
     pairs = [pair for pair in checked.comparison().all_pairs() if pair.theirs and pair.right]
-    return sum((not pair.agrees) + (not _same_weights(pair)) for pair in pairs)
+    return sum((not _same_constant(pair)) + (not _same_weights(pair)) for pair in pairs)
+
+
+def _same_constant(pair: Pair) -> bool:
+    return (
+        pair.theirs is not None and pair.right is not None and same(pair.theirs.constant, pair.right.constant)
+    )
 
 
 def _same_weights(pair: Pair) -> bool:
@@ -145,6 +160,24 @@ def _discount(recording: Recording, checked: Checked) -> Iterator[list[Parameter
             yield [Parameter("gamma", theirs, gamma, _origin(recording, checked, common))]
 
 
+def _common_factor(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
+    """Where a bug spoils the weights, the discount is still the one fraction that is behind them all."""
+    reference, pairs = checked.replay.reference, checked.comparison().all_pairs()
+    numbers = recording.literals(_behind_every_weight(checked))
+    fractions = {site: n for site, n in numbers.items() if USUAL_DISCOUNT <= n < 1}
+    is_spoilt = sum(map(_same_weights, pairs)) < LEFT_UNEXPLAINED * len(pairs)
+    if (
+        is_spoilt
+        and len(fractions) == 1
+        and (reference.gamma == 1 or not recording.has_literal(reference.gamma))
+    ):
+        ((site, number),) = fractions.items()
+        if not np.isclose(reference.model.terms().probability, number).any() and not same(
+            number, reference.gamma
+        ):
+            yield [Parameter("gamma", float(number), reference.gamma, recording.sites[site].place)]
+
+
 def _has_scaled_rewards(pairs: list[Pair], factor: float) -> bool:
     both = [(p.theirs.constant, p.right.constant) for p in pairs if p.theirs and p.right and p.right.constant]
     return sum(same(theirs, factor * right) for theirs, right in both) > len(both) / 2
@@ -177,10 +210,7 @@ def _chances(recording: Recording, checked: Checked) -> Iterator[list[Parameter]
         if "gambler.p_win" in settings:
             candidates = [{"gambler.p_win": number}]
         elif settings.get("grid.slip.left"):
-            candidates = [
-                dict.fromkeys(("grid.slip.left", "grid.slip.right"), slip)
-                for slip in (number, number / 2, (1 - number) / 2)
-            ]
+            candidates = list(_slips(number))
         for changes in candidates:
             parameters = [
                 Parameter(key, round(value, 12), settings[key], line) for key, value in changes.items()
@@ -190,6 +220,13 @@ def _chances(recording: Recording, checked: Checked) -> Iterator[list[Parameter]
                 not _same_weights(pair) for pair in trial.comparison().all_pairs()
             ) < LEFT_UNEXPLAINED * len(_uneven(checked)):
                 yield parameters
+
+
+def _slips(number: float) -> Iterator[dict[str, float]]:
+    """The number may be the chance of each slip, of any slip, or of none."""
+    for ways in (("left", "right"), ("left", "right", "back")):
+        for slip in (number, number / len(ways), (1 - number) / len(ways), *[number / 4][: len(ways) - 2]):
+            yield {f"grid.slip.{way}": slip for way in ways}
 
 
 def _named(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
@@ -204,50 +241,58 @@ def _named(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
 
 
 def _rewards(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
-    """Each constant is linear in the scenario's rewards, so they are found by least squares."""
     settings = checked.replay.reference.scenario.settings
-    pairs = [pair for pair in checked.comparison().all_pairs() if _same_weights(pair)]
-    gaps = np.array(
-        [pair.theirs.constant - pair.right.constant for pair in pairs if pair.theirs and pair.right]
-    )
+    pairs = [pair for pair in checked.comparison().all_pairs() if pair.theirs and pair.right]
+    if all(map(_same_constant, pairs)):
+        return
+    # A cell with no reward of its own pays the step's.
+    inherited = [key for key, value in settings.items() if _CELL_REWARD.fullmatch(key) and value is None]
+    settings = {**settings, **dict.fromkeys(inherited, settings.get(STEP_REWARD))}
     keys = [
         key for key, value in settings.items() if key.endswith("reward") and isinstance(value, int | float)
     ]
-    if not keys or not np.isfinite(gaps).all() or not (np.abs(gaps) > 1e-6).any():
-        return
-    slopes = np.array(
-        [_slopes(checked, pairs, Parameter(key, settings[key] + 1, None, None)) for key in keys]
-    ).T
-    steps = np.linalg.lstsq(slopes, gaps, rcond=1e-9)[0]
-    if np.abs(slopes @ steps - gaps).max() > 1e-6:
-        return
-    found = []
-    for key, step, slope in zip(keys, steps.tolist(), slopes.T, strict=True):
-        if abs(step) > 1e-6:
-            touched = [pair for pair, moves in zip(pairs, slope, strict=True) if moves]
-            others = [pair for pair, moves in zip(pairs, slope, strict=True) if not moves]
-            line = _own_literal(
-                recording, checked, checked.replay.alignment.sign * (settings[key] + step), touched, others
-            )
-            if line is None or (settings[key] + step) * settings[key] < 0 or same(settings[key] + step, 0):
-                return  # a reward that has lost its sign, or gone missing, is a slip
-            found.append(Parameter(key, round(settings[key] + step, 10), settings[key], line))
-    if sorted(each.yours for each in found) != sorted(
-        each.scenario or 0 for each in found
-    ):  # or else swapped
+    slopes = {key: _slopes(checked, pairs, Parameter(key, settings[key] + 1, None, None)) for key in keys}
+    found, moves = [], _moves(pairs, slopes)
+    for key, move in moves.items():
+        number = round(settings[key] + move + (moves.get(STEP_REWARD, 0) if key in inherited else 0), 10)
+        touched = [pair for pair, slope in zip(pairs, slopes[key], strict=True) if slope]
+        others = [pair for pair, slope in zip(pairs, slopes[key], strict=True) if not slope]
+        line = _own_literal(recording, checked, checked.replay.alignment.sign * number, touched, others)
+        # A reward that has lost its sign, or gone missing, is a slip.
+        is_lost = (number * settings[key] < 0 and key not in inherited) or (not number and key != STEP_REWARD)
+        if line and not is_lost:
+            found.append(Parameter(key, number, settings[key], line))
+    is_swapped = {each.yours for each in found} == {each.scenario for each in found}
+    if found and not is_swapped:
         yield found
 
 
-def _slopes(checked: Checked, pairs: list[Pair], raised: Parameter) -> list[float]:
+def _moves(pairs: list[Pair], slopes: dict[str, Floats]) -> dict[str, float]:
+    """How far each reward differs, going by most of the constants that it is part of. The commonest comes first."""
+    left = np.array(
+        [pair.theirs.constant - pair.right.constant for pair in pairs if pair.theirs and pair.right]
+    )
+    moves, waiting = {}, sorted(slopes, key=lambda key: np.count_nonzero(slopes[key]))
+    while waiting:
+        key = waiting.pop()
+        is_touched = np.abs(slopes[key]) > SAME
+        is_alone = is_touched & ~np.any([slopes[other] for other in waiting] or [0 * left], axis=0)
+        used = is_alone if is_alone.any() else is_touched
+        votes = Counter((left[used] / slopes[key][used]).round(7).tolist())
+        for move, count in votes.most_common(1):
+            if count >= MOST * used.sum() and SAME < abs(move) < np.inf:
+                moves[key], left = move, left - move * slopes[key]
+    return moves
+
+
+def _slopes(checked: Checked, pairs: list[Pair], raised: Parameter) -> Floats:
+    """How much each right constant grows when a reward grows by 1."""
     trial = _changed(checked, [raised])
     if trial is None:
-        return [0.0] * len(pairs)
+        return np.zeros(len(pairs))
     comparison = trial.comparison()
-    return [
-        comparison.rights(pair.cell)[pair.action].constant - pair.right.constant
-        for pair in pairs
-        if pair.right
-    ]
+    rises = [comparison.rights(p.cell)[p.action].constant - p.right.constant for p in pairs if p.right]
+    return np.array(rises).round(12)
 
 
 def _own_literal(

@@ -15,6 +15,7 @@ from dptui.debug.stopping import ENOUGH_SWEEPS, check_stop, is_counted, too_few_
 from dptui.debug.stored_policies import check_stored
 from dptui.engine.arrays import Mask, largest
 
+CHECKED_STOPS = 3  # of the first evaluations
 STABLE = 1e-4  # of the values' size: a smaller gain is no reason to go on
 
 
@@ -42,6 +43,8 @@ def check_iteration(recording: Recording, checks: Sequence[Checked], rounds: Rou
     must_converge = not is_truncated and ending not in ("cut", "endless")
     if (is_stuck_inside or must_converge) and (flaw := check_stop(recording, last)):
         return flaw
+    if flaw := _evaluation_stops_early(recording, checks):
+        return flaw
     is_optimal = error <= STABLE * reference.value_scale
     is_stuck = ending == "endless" or (ending == "cut" and _repeats(checks))
     if is_optimal and is_stuck:
@@ -63,6 +66,13 @@ def check_iteration(recording: Recording, checks: Sequence[Checked], rounds: Rou
         return None
     fault = _fault("policy-stops-early", last, acceptable(last, STABLE), improvable)
     return _rounds_flaw(recording, checks, rounds, fault)
+
+
+def _evaluation_stops_early(recording: Recording, checks: Sequence[Checked]) -> Flaw | None:
+    """Later rounds may make up for it, but the test is wrong all the same."""
+    tested = (c for c in checks[:-1][:CHECKED_STOPS] if c.loop.tests and not is_counted(recording, c))
+    flaws = (check_stop(recording, checked) for checked in tested)
+    return next((flaw for flaw in flaws if flaw and flaw.fault.kind == "stops-early"), None)
 
 
 def _repeats(checks: Sequence[Checked]) -> bool:

@@ -1,72 +1,166 @@
-"""Checks a policy that a program prints, under each meaning that its symbols could have."""
+"""Checks the policies that a program prints, under each meaning that their symbols could have."""
 
 import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dptui.debug.backups import Checked
-from dptui.debug.findings import Fault
-from dptui.debug.greedy import acceptable
+from dptui.debug.findings import Fault, Line
+from dptui.debug.greedy import final_choices
+from dptui.debug.printouts import LEAST_COVER, Passage, Printed, is_turned_wrongly
+from dptui.debug.runs import Group
+from dptui.diagnose.actions import judged
 from dptui.diagnose.parse import Policy, namings
 from dptui.engine.arrays import Mask
+from dptui.problems.problem import Kind
 
-LEAST_COVER = 0.6  # of the states, for a table to count as a result
+LEAST_SAMPLE = 3  # states
+MAX_COMPARED_RUNS = 20
+MAX_RELABELLED = 5  # symbols
 
-NOT_A_POLICY = Fault("print", "wrong-policy-print")
+
+class PolicyCheck(NamedTuple):
+    layouts: tuple[str, ...] = ()  # of each policy that is printed rightly
+    fault: Fault | None = None
+    lines: tuple[Line, ...] = ()  # that print the wrong policy, or the one that is not understood
+    is_unread: bool = False
+    wrong_states: int = 0
+
+
+def check_policies(
+    policies: Sequence[Printed[Policy]],
+    passage: Passage,
+    groups: Sequence[Group],
+    value_layouts: Sequence[str],
+    has_stored_policy: bool,
+) -> PolicyCheck:
+    """The run's own policy must be right. So must any other that is said to be optimal."""
+    checked, right, wrong = passage.checked, list[str](), list[Printed[Policy]]()
+    allowed = _allowed(passage, groups)
+    shown = [each for each in policies if _is_a_policy(each, checked)]
+    result = _result(shown, passage, groups)
+    for printed in shown:
+        ways = [way for way in printed.ways if _may_lie_so(way, passage, value_layouts)]
+        way = next((way for way in ways if any(not _wrong(way, one, checked).any() for one in allowed)), None)
+        if way:
+            right.append(way.layout)
+        elif printed.ways[0].caption.claims_optimal or printed is result:
+            wrong.append(printed)
+    for printed in wrong:
+        turned = [way.layout for way in printed.ways if not _wrong(way, allowed[0], checked).any()]
+        if printed.is_whole and (
+            turned or _is_surely_a_policy(printed, passage, has_stored_policy or bool(right))
+        ):
+            fault, count = _fault(printed, passage, allowed[0], has_stored_policy or bool(right), turned)
+            return PolicyCheck((), fault, printed.lines, wrong_states=count)
+    return PolicyCheck(tuple(right), lines=wrong[-1].lines if wrong else (), is_unread=bool(wrong))
 
 
 def is_numbered(policy: Policy) -> bool:
     return all(code.lstrip("#-").isdigit() for code in policy.codes)
 
 
-def is_in_words(policy: Policy, checked: Checked) -> bool:
-    """Or in arrows. One symbol all over may be a map's, unless the backups chose among actions."""
-    symbols = int(policy.marks.any(axis=1).sum())
-    is_a_move = not set(policy.codes).isdisjoint("↑→↓←") and checked.replay.table.chooses
-    return not is_numbered(policy) and (symbols > 1 or is_a_move)
+def _allowed(passage: Passage, groups: Sequence[Group]) -> list[Mask]:
+    """What a printed policy may take: what is greedy after some run, or what some run evaluated."""
+    shape = passage.checked.replay.reference.available.shape
+    others = [group for group in groups[-MAX_COMPARED_RUNS:] if group is not passage.group]
+    finals = [group.checks[-1] for group in (passage.group, *others)]
+    firsts = [group.checks[0] for group in groups[groups.index(passage.group) + 1 :][:1]]
+    evaluated = [
+        (checked.policy > checked.policy.max(axis=0) / 2)
+        | (False if checked.fitting is None else checked.fitting)
+        for checked in (*finals, *firsts)
+        if checked.policy is not None
+    ]
+    # Where every action has some chance, any print-out would pass.
+    narrow = [mask for mask in evaluated if (mask.sum(axis=0) == 1).mean() > 0.3]
+    return [mask for mask in (*map(final_choices, finals), *narrow) if mask.shape == shape]
 
 
-def _is_mislabelled(policy: Policy, greedy: Mask) -> bool:
+def _is_a_policy(printed: Printed[Policy], checked: Checked) -> bool:
+    """As against a map, a table of whole values, or a policy that only lists every action."""
+    policy, reference = printed.ways[0], checked.replay.reference
+    wanted = reference.open & reference.matters
+    masks = [naming.mask(policy, reference.problem)[:-1] for naming in namings(policy, reference.problem)[:3]]
+    named = max(np.count_nonzero(mask.any(axis=0) & wanted) for mask in masks)
+    least = (0 if is_numbered(policy) else LEAST_COVER * wanted.sum()) if printed.is_whole else LEAST_SAMPLE
+    if named < least:
+        return False
+    if checked.policy is not None and (masks[0] == (checked.policy > 0))[:, wanted].all():
+        return bool((masks[0] != reference.available)[:, wanted].any())
+    is_varied = not is_numbered(policy) and policy.marks.any(axis=1).sum() > 1
+    return checked.loop.decides or (not is_numbered(policy) and (is_varied or checked.replay.table.chooses))
+
+
+def _result(
+    shown: list[Printed[Policy]], passage: Passage, groups: Sequence[Group]
+) -> Printed[Policy] | None:
+    """The last one. But what comes just before another run may be the policy that it starts from."""
+    results = [each for each in shown if not each.ways[0].caption.is_start]
+    if passage.group is not groups[-1]:
+        results = [
+            each
+            for each in results[:1]
+            if passage.checked.loop.decides and not each.ways[0].marks.all(axis=0).any()
+        ]
+    return max(results[::-1], key=lambda each: each.is_whole, default=None)
+
+
+def _is_surely_a_policy(printed: Printed[Policy], passage: Passage, has_another: bool) -> bool:
+    """Whole numbers with no heading may be anything, if the program has a policy elsewhere."""
+    policy = printed.ways[0]
+    is_bare = any(each.position == printed.position for each in passage.tables) or policy.codes[0].startswith(
+        "#"
+    )
+    return not (is_numbered(policy) and is_bare and has_another)
+
+
+def _may_lie_so(policy: Policy, passage: Passage, value_layouts: Sequence[str]) -> bool:
+    """Like the map, like the stored table, or like the printed values."""
+    if policy.layout == "as-is":
+        return True
+    if is_turned_wrongly(policy, passage) or (not is_numbered(policy) and len(policy.codes) == 1):
+        return False  # one arrow all over says nothing of the layout
+    plain = (passage.checked.replay.alignment.layout, *value_layouts)
+    return policy.layout in plain or not value_layouts or not policy.is_drawn
+
+
+def _wrong(policy: Policy, allowed: Mask, checked: Checked) -> Mask:
+    """[action, state], with a last row for numbers that name no action."""
+    reference = checked.replay.reference
+    problem, wanted = reference.problem, reference.open & reference.matters
+    naming = judged(policy, allowed | ~wanted, problem, blanks_pass=True).naming
+    if naming.kind == "position" and not problem.actions[0].startswith("-"):
+        naming = namings(policy, problem)[0]  # where actions are 1, 2, 3, a reader takes a number for itself
+    forbidden = np.vstack([~allowed, (problem.kinds == Kind.PLAIN) & is_numbered(policy)])
+    return np.asarray(naming.mask(policy, problem) & forbidden & wanted)
+
+
+def _fault(
+    printed: Printed[Policy], passage: Passage, greedy: Mask, has_right_policy: bool, turned: list[str]
+) -> tuple[Fault, int]:
+    checked = passage.checked
+    ways = [way for way in printed.ways if _may_lie_so(way, passage, ("as-is",))] or printed.ways
+    policy, wrong = min(((way, _wrong(way, greedy, checked)) for way in ways), key=lambda each: each[1].sum())
+    if not wrong.any():  # it is right as it lies, which is no way for it to lie
+        wrong = np.vstack([greedy, greedy[0]]) & checked.replay.reference.open
+    state = int(wrong.any(axis=0).argmax())
+    action, best = int(wrong[:, state].argmax()), tuple(np.flatnonzero(greedy[:, state]).tolist())
+    yours = action if action < len(greedy) else policy.codes[int(policy.marks[:, state].argmax())]
+    count = int(wrong.any(axis=0).sum())
+    if has_right_policy or turned or _is_mislabelled(policy, greedy, checked):
+        layout = turned[0] if turned and not _is_mislabelled(policy, greedy, checked) else None
+        return Fault("print", "wrong-policy-print", state, yours=yours, right=best, layout=layout), count
+    return Fault("policy", "not-greedy", state, yours=yours, right=best), count
+
+
+def _is_mislabelled(policy: Policy, greedy: Mask, checked: Checked) -> bool:
     """Whether the policy would be right if its symbols stood for other actions."""
-    meanings = [np.flatnonzero(greedy[:, marks].all(axis=1)) for marks in policy.marks if marks.any()]
-    return 1 < len(meanings) <= 5 and any(
+    reference = checked.replay.reference
+    allowed = greedy | ~(reference.open & reference.matters)
+    meanings = [np.flatnonzero(allowed[:, marks].all(axis=1)) for marks in policy.marks if marks.any()]
+    return 1 < len(meanings) <= MAX_RELABELLED and any(
         len(set(each)) == len(each) for each in itertools.product(*meanings)
     )
-
-
-def wrong_policy(ways: list[Policy], finals: list[Checked], has_stored_policy: bool) -> Fault | None:
-    """None if some meaning of the codes is greedy for some run's values, or is the policy that a run evaluated."""
-    reference = finals[-1].replay.reference
-    wanted, problem = reference.open & reference.matters, reference.problem
-    allowed = [acceptable(checked) for checked in finals[-20:]]
-    if finals[-1].policy is None and finals[-1].error <= 0.05 * reference.value_scale:
-        allowed[-1] |= reference.greedy(np.nan_to_num(reference.optimum), 1e-9)
-    given = [checked.policy > 0 for checked in finals[-20:] if checked.policy is not None]
-    best: tuple[int, Mask, Mask] | None = None
-    are_stakes = reference.scenario.kind == "gambler"  # so a number means itself, and no other action
-    # One arrow all over says nothing of the layout, and turning it would misquote the program.
-    is_one_arrow = not is_numbered(ways[0]) and len(ways[0].codes) == 1
-    for policy in ways[:1] if is_one_arrow else ways:
-        if is_numbered(policy) and has_stored_policy and not are_stakes:
-            return None  # the stored policy was checked under every numbering
-        for naming in namings(policy, problem):
-            if are_stakes and naming.kind == "position":
-                continue
-            mask = naming.mask(policy, problem) & wanted
-            if np.count_nonzero(mask[:-1].any(axis=0)) < LEAST_COVER * wanted.sum():
-                continue
-            if any(np.array_equal(mask[:-1], marks & mask.any(axis=0)) for marks in given):
-                return None
-            for greedy in allowed:
-                wrong = mask[:-1] & ~greedy
-                if not wrong.any():
-                    return None
-            if best is None or wrong.sum() < best[0]:
-                best = int(wrong.sum()), wrong, greedy
-    if best is None:
-        return NOT_A_POLICY
-    state = int(best[1].any(axis=0).argmax())
-    yours, right = int(best[1][:, state].argmax()), tuple(np.flatnonzero(best[2][:, state]).tolist())
-    if has_stored_policy or any(_is_mislabelled(policy, allowed[-1] | ~wanted) for policy in ways[:1]):
-        return Fault("print", "wrong-policy-print", state, yours=yours, right=right)
-    return Fault("policy", "not-greedy", state, yours=yours, right=right)

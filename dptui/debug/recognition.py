@@ -19,6 +19,7 @@ SAME_PROBLEM = 0.72  # of likeness
 SIMILAR_PROBLEM = 0.5
 RARE_SIZE = 40  # states: few authors' own problems share the shape of a bundled one this large, except 8×8
 RARE_SHAPE_BONUS = 0.22
+FEW_MOVES = 0.3  # of the sums read the right states
 FEW_STATES = 8
 TELLING_STATES = 5  # from so many, the same moves and chances are no coincidence
 MOST_PADDING = 0.6  # of a table's cells
@@ -78,6 +79,12 @@ def _has_states_of_its_own(replay: Replay) -> bool:
     return any(part.constant or [read.weight for read in part.reads] != [1] for part in sums)
 
 
+def _is_no_q_table(replay: Replay) -> bool:
+    """Whether it was taken for one, although its cells choose among several sums."""
+    choosing = [len(form.sums or ()) > 2 for form in replay.table.forms.values()]
+    return replay.alignment.actions is not None and sum(choosing) > len(choosing) / 2
+
+
 def _ratio(first: float, second: float) -> float:
     """Of the smaller size to the larger. A reward that has lost its sign, or was discounted, is still near."""
     smaller, larger = sorted((abs(first), abs(second)))
@@ -102,7 +109,7 @@ def _likeness(checked: Checked) -> float:
         return 0.0
     if not pairs:
         return replay.alignment.fit * SAME_PROBLEM
-    if _has_states_of_its_own(replay):
+    if _has_states_of_its_own(replay) or _is_no_q_table(replay):
         return 0.0
     usual = [Counter(round(pair[side].constant, 6) for pair in pairs).most_common(1)[0][0] for side in (0, 1)]
     marks = [
@@ -127,8 +134,15 @@ def _likeness(checked: Checked) -> float:
     likeness = float(0.65 * places + 0.1 * sizes + 0.2 * moves + 0.05 * weights)
     if len(overlaps[1]) > 1 and all(overlaps[1]):  # the same walls and ends
         likeness = max(likeness, SAME_PROBLEM if len(overlaps[1]) > 2 and same(*usual) else SIMILAR_PROBLEM)
-    return (
-        likeness + RARE_SHAPE_BONUS
-        if reference.size >= RARE_SIZE and reference.problem.shape != (8, 8)
-        else likeness
-    )
+    is_rare = reference.size >= RARE_SIZE and reference.problem.shape != (8, 8)
+    if moves < FEW_MOVES and not _has_its_shape(replay):
+        return min(likeness, SIMILAR_PROBLEM - 0.01)
+    return likeness + RARE_SHAPE_BONUS if is_rare else likeness
+
+
+def _has_its_shape(replay: Replay) -> bool:
+    """Whether the table is a list of just the states, or a grid of the map's size."""
+    problem, parts = replay.reference.problem, replay.alignment.parts or slice(None)
+    keys = {key[parts] for key in replay.table.keys}
+    extents = sorted(count for axis in zip(*keys, strict=False) if (count := len(set(axis))) > 1)
+    return extents == sorted(problem.shape) or (len(extents) == 1 and abs(len(keys) - problem.size) <= 2)

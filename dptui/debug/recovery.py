@@ -1,5 +1,6 @@
 """Makes a scenario of an author's own model, and checks what can be checked of it without a reference."""
 
+import itertools
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from dptui.scenario.scenario import Origin, Scenario
 
 FEW_STATES = 8  # so few often have actions of their own
 FEW_ACTIONS = 0.1  # the share of them that may lead to an end whose value is written into the code
+MAX_TWINNED = 9  # actions
 MOST = 0.6
 LEAST_AGREEMENT = 0.3  # between the policy step's q and the backups'
 
@@ -49,6 +51,7 @@ def recover(recording: Recording, loops: Sequence[Loop]) -> Recovered:
         or _own_values(recording, model)
         or _uneven_weights(recording, model)
         or _lost_outcomes(recording, model, loops[-1])
+        or _twin_actions(recording, model)
         or _two_models(recording, model, loops[-1])
     )
     counts = {len(actions) for actions in model.actions.values() if len(actions) > 1}
@@ -96,6 +99,22 @@ def _own_values(recording: Recording, model: OwnModel) -> Flaw | None:
         return None
     scores = favouring(flat(model.table.all_sites, 1, only_data=True), recording, {"read": 1}, 0.6)
     return Flaw(Fault("backup", "own-value", model.states.index(moves[0][0]), everywhere=True), scores)
+
+
+def _twin_actions(recording: Recording, model: OwnModel) -> Flaw | None:
+    """Two actions that do the same in every state are one, and some other move is missing."""
+    offered = [list(actions.values()) for actions in model.actions.values() if len(actions) > 1]
+    if len(offered) < FEW_STATES or len(set(map(len, offered))) > 1 or len(offered[0]) > MAX_TWINNED:
+        return None
+    for first, second in itertools.combinations(range(len(offered[0])), 2):
+        if all(options[first].signature == options[second].signature for options in offered):
+            twins = [_sites(options[n]) for options in offered for n in (first, second)]
+            others = [
+                _sites(a) for options in offered for n, a in enumerate(options) if n not in (first, second)
+            ]
+            scores = favouring(spectrum(twins, others), recording, {"number": 1, "table": 1}, 0.7)
+            return Flaw(Fault("model", "twin-actions", yours=(first + 1, second + 1)), scores)
+    return None
 
 
 def _discount(recording: Recording, model: OwnModel) -> float:

@@ -46,7 +46,13 @@ def check_run(
     last = group.checks[-1]
     if flaw := _wrong_backup(recording, group, number):
         return RunCheck(flaw, Stage.BACKUPS)
-    if (flaw := wrong_end(group.checks[0])) and not recovered:
+    if (flaw := wrong_end(group.checks[0])) and recovered and last.replay.table.chooses:
+        # One takes the greatest q and the other the least, and nothing says which is meant.
+        choosing = favouring(
+            flat(last.replay.table.all_sites, 1, only_data=True), recording, {"call": 1}, 0.5
+        )
+        return RunCheck(Flaw(Fault("backup", "two-directions"), merged(choosing, flaw.scores)), Stage.POLICY)
+    if flaw and not recovered:
         return RunCheck(
             flaw,
             Stage.POLICY,
@@ -125,7 +131,13 @@ def _other_policy(recording: Recording, checked: Checked, number: int, must_opti
     is_usual = given.first_wrong is None or np.allclose(policy[:, wanted], reference.uniform[:, wanted])
     is_certain = np.isin(policy[:, wanted], (0, 1)).all()
     is_one_action = checked.fitting is not None and checked.fitting[:, wanted].all(axis=1).any()
-    is_its_own = is_certain and not is_one_action and reference.plan.method.optimizes
+    # Where the arithmetic was not followed, a maximum that leaves out a move looks like some policy.
+    is_its_own = (
+        is_certain
+        and not is_one_action
+        and reference.plan.method.optimizes
+        and bool(checked.replay.table.reads)
+    )
     if not must_optimize and (is_usual or is_its_own):
         return None
     counts = policy[:, wanted] * reference.available[:, wanted].sum(axis=0)
@@ -138,4 +150,8 @@ def _other_policy(recording: Recording, checked: Checked, number: int, must_opti
     yours = int(policy[:, state].argmax()) if policy[:, state].max() == 1 else None
     likely = {"assign": 1, "store": 1, "update": 1, "return": 0.9}
     scores = favouring(flat(checked.replay.table.all_sites, 1), recording, likely, 0.7)
-    return Flaw(Fault("policy", "other-policy", state, yours=yours), scores, "different-problem")
+    return Flaw(
+        Fault("policy", "other-policy", state, yours=yours, everywhere=bool(is_one_action)),
+        scores,
+        "different-problem",
+    )

@@ -1,6 +1,7 @@
 """Checks that a loop of right backups stopped when it should."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from dptui.engine.arrays import Floats, largest
 
 # Errors, as shares of the largest value.
 INVISIBLE = 2e-5
-ENOUGH_SWEEPS = 2e-3  # for a fixed number of them
+ENOUGH_SWEEPS = 5e-3  # for a fixed number of them
 TOO_LOOSE = 0.02
 USUAL_THRESHOLD = 1.001e-3  # one up to this is never called loose
+CHOSEN_THRESHOLD = 0.1001  # one up to this may be a choice, and a larger one is a slip
 SETTLED_FOR_LONG = 1000  # sweeps
+LEAST_SWEEPS = 20
 UNSEEN_THRESHOLD = 1e-3  # assumed of a test that could not be followed, such as allclose
 
 # Measures of a sweep's change that are in use and can be smaller than the largest change.
@@ -49,6 +52,8 @@ def check_stop(recording: Recording, checked: Checked) -> Flaw | None:
         and not is_counted(recording, checked)
     ):
         return _flaw(recording, checked, "stops-early", None, max(checked.last_change, residual))
+    if settled := _settled_unnoticed(recording, checked):
+        return _flaw(recording, checked, "test-ignored", count, settled)
     if residual <= 1e-9 * scale or checked.error <= INVISIBLE * scale:
         return None
     if is_counted(recording, checked):
@@ -64,8 +69,26 @@ def check_stop(recording: Recording, checked: Checked) -> Flaw | None:
             recording, checked, "stops-early", _last_measured(checked), max(checked.last_change, residual)
         )
     if threshold > USUAL_THRESHOLD and checked.error > TOO_LOOSE * scale and loop.tests:
-        return _flaw(recording, checked, "loose-threshold", threshold, checked.error)
+        flaw = _flaw(recording, checked, "loose-threshold", threshold, checked.error)
+        return replace(flaw, verdict="unfinished" if threshold <= CHOSEN_THRESHOLD else "mistake")
     return None
+
+
+def _settled_unnoticed(recording: Recording, checked: Checked) -> int | None:
+    """The sweep after which the loop's own test should long have ended it, if it ran to its limit instead."""
+    exits = recording.exit_sites(checked.loop.site)[0]
+    thresholds = [test.threshold for test in checked.loop.tests if test.site in exits]
+    if not thresholds or not is_counted(recording, checked):
+        return None
+    sweeps = checked.replay.table.sweeps
+    totals = [np.abs(np.nan_to_num(sweep.after - sweep.before)).sum() for sweep in sweeps]
+    # A program may ask for a least number of sweeps too, or test only now and then.
+    is_late = totals[len(totals) // 2] < min(thresholds) / 1000 and len(sweeps) > 2 * LEAST_SWEEPS
+    return (
+        next(s.number for s, total in zip(sweeps, totals, strict=True) if total < min(thresholds))
+        if is_late
+        else None
+    )
 
 
 def _is_not_kept(checked: Checked) -> bool:
@@ -89,11 +112,11 @@ def is_counted(recording: Recording, checked: Checked) -> bool:
 
 
 def too_few_sweeps(recording: Recording, checked: Checked, error: float) -> Flaw:
-    """With no test of convergence, so few sweeps may be just what the exercise asks for."""
+    """So few sweeps may be just what the exercise asks for."""
     count = checked.replay.table.sweeps[-1].number
     scores = stop_scores(recording, checked, "few-sweeps")
     fault = Fault("stop", "few-sweeps", yours=count, right=error, sweep=count)
-    return Flaw(fault, scores, "mistake" if checked.loop.tests else "unfinished", hints=(1000, 10_000))
+    return Flaw(fault, scores, "unfinished", hints=(1000, 10_000))
 
 
 def _measures_one_cell(checked: Checked) -> bool:

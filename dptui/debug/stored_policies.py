@@ -10,7 +10,7 @@ from dptui.debug.alignment import matching
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw
 from dptui.debug.findings import Fault
-from dptui.debug.greedy import acceptable, policy_scores
+from dptui.debug.greedy import final_choices, policy_scores
 from dptui.debug.layouts import layouts
 from dptui.debug.recording import Key, Recording, StoredPolicy
 from dptui.engine.arrays import Mask
@@ -18,16 +18,14 @@ from dptui.engine.arrays import Mask
 LEAST_COVER = 0.8  # of the states, for a container to count as a policy
 NEARLY_AS_GOOD = 1.3
 MAX_PERMUTED = 6  # actions
+BLANKS = " _.-·#"
 
 Choices = dict[int, set[Hashable]]  # a state's labels
 
 
 def check_stored(recording: Recording, checked: Checked) -> tuple[Flaw | None, bool]:
     """The flaw, and whether any policy was found. One greedy policy is enough: the others may be older."""
-    greedy = acceptable(checked)
-    reference = checked.replay.reference
-    if checked.policy is None and checked.error <= 0.05 * reference.value_scale:
-        greedy |= reference.greedy(np.nan_to_num(reference.optimum), 1e-9)
+    greedy = final_choices(checked)
     faults = [
         _mislabelled(choices, checked, greedy)
         for policy in checked.loop.policies[::-1]
@@ -59,7 +57,12 @@ def _readings(policy: StoredPolicy, checked: Checked) -> Iterator[Choices]:
             for key, rest, item in cells:
                 if states[key] >= 0 and wanted[states[key]] and item is not None:
                     rows.setdefault(states[key], []).append((rest, item))
-            for choices in _labels(rows) if len(rows) >= LEAST_COVER * wanted.sum() else ():
+            # A route drawn on a map leaves most cells blank.
+            filled = sum(
+                any(not isinstance(item, str) or item.strip(BLANKS) for _, item in row)
+                for row in rows.values()
+            )
+            for choices in _labels(rows) if filled >= LEAST_COVER * wanted.sum() else ():
                 if (
                     0
                     < len(set().union(*choices.values()))

@@ -163,8 +163,8 @@ class Comparison:
             if state < 0 or self.reference.open[state]:
                 weights[state] = weights.get(state, 0) + read.weight
             else:
-                is_exit = self.reference.exits[state] and not self.replay.is_fixed[state]
-                constant += read.weight * (self._known[state] if is_exit else self.value_read(read))
+                is_fixed = self.replay.is_fixed[state]
+                constant += read.weight * (self.value_read(read) if is_fixed else self._known[state])
         return Linear(constant, {state: w for state, w in weights.items() if abs(w) > 1e-12}, sites, part)
 
     def rights(self, cell: int) -> dict[int | None, Linear]:
@@ -255,6 +255,32 @@ class Comparison:
         return pairs + [
             Pair(cell, a, None, rights[a]) for index, a in enumerate(actions) if index not in chosen
         ]
+
+    def differs_harmlessly(self, cell: int) -> bool:
+        """Whether it only adds actions that are never better, or leaves out those that bump into something."""
+        odd = [pair for pair in self.pairs(cell) if not pair.agrees]
+        if not odd or any(pair.theirs and pair.right for pair in odd) or not self.forms[cell].chose:
+            return False
+        reference, state = self.reference, int(self.alignment.states[cell])
+        sign, optimum = reference.model.sign, reference.optimum
+        for pair in odd:
+            option = pair.theirs or pair.right
+            assert option is not None
+            q = option.constant + sum(weight * optimum[other] for other, weight in option.weights.items())
+            if pair.theirs:
+                total = sum(read.weight for read in option.source.reads)
+                is_an_action = same(total, reference.gamma) and min(option.weights, default=0) >= 0
+                if not is_an_action or not sign * (q - optimum[state]) <= SAME:
+                    return False
+            elif option.weights.keys() != {state} or same(q, optimum[state]):
+                return False
+        values = [self.value(option) for option in self.theirs(cell)]
+        return same(self.alignment.sign * self.sweep.after[cell], sign * max(sign * q for q in values))
+
+    def value(self, option: Linear) -> float:
+        """Of one of their options, with the values that the program read."""
+        reads = sum(read.weight * self.value_read(read) for read in option.source.reads)
+        return self.alignment.sign * option.source.constant + reads
 
     @cached_property
     def mismatches(self) -> list[Mismatch]:

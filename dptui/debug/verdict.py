@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from dptui.debug import failures
 from dptui.debug.blame import Flaw, merged, off_lines, ranked, scaled, with_consulted
-from dptui.debug.findings import Findings, Part, Reason
+from dptui.debug.findings import Convention, Findings, Parameter, Part, Reason
 from dptui.debug.layouts import layouts
+from dptui.debug.other_starts import nearer_start
 from dptui.debug.printing import PrintCheck, check_printing
 from dptui.debug.recording import Recording
 from dptui.debug.recovery import Recovered
@@ -35,12 +36,15 @@ class Setting:
     recovered: Recovered | None = None
     may_fit: bool = True  # parameters
     mirrors: bool = False  # see `align`
+    allows_unread: bool = False  # a printed result that cannot be checked does not make the verdict unknown
+    variant: tuple[Parameter, ...] = ()  # how `reference` differs from the scenario that was asked for
 
 
 class Details(NamedTuple):
     recording: Recording
     groups: Sequence[Group]  # one for each of `Findings.runs`
     setting: Setting
+    printed: PrintCheck = PrintCheck()
 
 
 class Judgement:
@@ -115,7 +119,8 @@ class Judgement:
             scenario=group.checks[-1].replay.reference.scenario,
             runs=runs,
             run=runs[first],
-            parameters=tuple(dict.fromkeys(parameter for each in groups for parameter in each.parameters)),
+            parameters=_parameters(groups, self._setting),
+            details=findings.details._replace(printed=self.printed),
             latent=sum(each.checks[0].latent + each.checks[-1].latent for each in groups),
             answer=_answer(group),
             checked=self._checked(
@@ -171,9 +176,9 @@ class Judgement:
         kind = self.printed.flaw.fault.kind if self.printed.flaw else ""
         found: dict[Part, bool] = {
             "policy": has_stored_policy
-            or self.printed.has_policy
+            or bool(self.printed.policies)
             or kind in ("not-greedy", "wrong-policy-print"),
-            "print": self.printed.has_values or kind in ("stale-print", "wrong-print"),
+            "print": bool(self.printed.values) or kind in ("stale-print", "wrong-print"),
         }
         return tuple(part for part, is_checked in found.items() if is_checked)
 
@@ -181,9 +186,10 @@ class Judgement:
         printed = self.printed
         if self._setting.recovered and printed.flaw and printed.flaw.fault.kind != "stale-print":
             return flaw  # a recovered model has no map, and no names for its actions
-        if flaw and flaw.is_of_a_stored_policy and printed.has_policy:
+        if flaw and flaw.is_of_a_stored_policy and printed.policies:
             return printed.flaw  # what was taken for a policy was something else
-        return flaw or printed.flaw
+        is_graver = flaw and flaw.verdict != "mistake" and printed.flaw and printed.flaw.fault.part == "print"
+        return printed.flaw if is_graver else flaw or printed.flaw
 
     def _with_crash(self, flaw: Flaw | None) -> Flaw | None:
         """A wrong backup before a crash comes first, as it is often the cause."""
@@ -212,33 +218,44 @@ class Judgement:
             if flaw := failures.never_ends(self._recording):
                 return self._flawed(findings, flaw, (1, len(groups), Stage.STOP))
             return replace(findings, reason="cut-off")
-        if self.printed.is_unread and not self._setting.recovered:
-            return replace(findings, reason="unread-print")
+        if self.printed.is_doubtful and not (self._setting.recovered or self._setting.allows_unread):
+            return replace(findings, reason="unread-print", unread=self.printed.unread)
         if self._setting.recovered and not all(len(group.checks[0].replay.table.links) for group in groups):
             return replace(findings, reason="no-model")
-        verdict: Verdict = "correct"
-        is_turned = self.printed.has_values and not self.printed.is_as_is
-        if findings.parameters:
-            verdict = "different-problem"
-        elif not self._setting.recovered and (is_turned or any(map(_is_another_way, groups))):
-            verdict = "convention"
+        conventions = () if self._setting.recovered else _conventions(groups, self.printed)
+        verdict: Verdict = "convention" if conventions else "correct"
         parts: tuple[Part, ...] = ("policy", "print")
         return replace(
             findings,
-            verdict=verdict,
+            verdict="different-problem" if findings.parameters else verdict,
+            conventions=conventions,
+            unread=self.printed.unread,
             unchecked=tuple(part for part in parts if part not in findings.checked),
             progress=(1, len(groups), Stage.DONE),
-            restart=_other_start(groups[-1], findings.answer),
+            restart=nearer_start(groups[-1], findings.answer),
         )
 
 
-def _is_another_way(group: Group) -> bool:
-    alignment = group.checks[-1].replay.alignment
-    return (
-        alignment.layout != "as-is"
-        or alignment.sign < 0
-        or group.is_in_place != alignment.reference.plan.is_in_place(1)
-    )
+def _parameters(groups: Sequence[Group], setting: Setting) -> tuple[Parameter, ...]:
+    fitted = dict.fromkeys(parameter for each in groups for parameter in each.parameters)
+    keys = {each.key for each in fitted}
+    return (*fitted, *(each for each in setting.variant if each.key not in keys))
+
+
+def _conventions(groups: Sequence[Group], printed: PrintCheck) -> tuple[Convention, ...]:
+    found = []
+    for group in groups:
+        last = group.checks[-1]
+        alignment = last.replay.alignment
+        if group.is_in_place != alignment.reference.plan.is_in_place(1) and last.loop.ending != "solved":
+            found.append(Convention("in-place" if group.is_in_place else "two-arrays"))
+        if alignment.layout != "as-is":
+            found.append(Convention("stored", alignment.layout))
+        if alignment.sign < 0:
+            found.append(Convention("costs"))
+        if last.has_other_actions.any():
+            found.append(Convention("actions"))
+    return tuple(dict.fromkeys([*found, *(Convention("printed", each) for each in sorted(printed.turned))]))
 
 
 def _is_approximate(group: Group, flaw: Flaw) -> bool:
@@ -260,25 +277,6 @@ def _answer(group: Group) -> Floats | None:
         return None
     right = replay.expected(reference.q(np.nan_to_num(values)), policy)
     return np.where(replay.is_checked, replay.alignment.sign * right, np.nan)
-
-
-def _other_start(group: Group, answer: Floats | None) -> dict[str, Any]:
-    """Random values between 0 and the answer, from which a right program converges no more slowly."""
-    checked = group.checks[0]
-    table, replay = checked.replay.table, checked.replay
-    if (
-        answer is None
-        or group.rounds
-        or table.is_staged
-        or checked.loop.ending == "solved"
-        or group.method.improves
-    ):
-        return {}
-    cells = np.flatnonzero(replay.is_checked & replay.reference.open[replay.alignment.states])
-    if np.isnan(table.sweeps[0].before[cells]).any() or np.array_equal(answer[cells], answer[cells].round()):
-        return {}  # whole numbers may be kept as such
-    values = answer[cells] * np.random.default_rng(0).uniform(0.2, 0.9, len(cells))
-    return {"start": (checked.loop.site, table.name, dict(zip(cells.tolist(), values.tolist(), strict=True)))}
 
 
 def _ends_with_the_answer(recording: Recording, reference: Reference) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from dptui.debug.findings import Findings, Line, Option, RunSummary, Term, Write
+from dptui.debug.findings import Findings, Line, Option, Parameter, RunSummary, Term, Write
 from dptui.debug.flow import Outcome, Progress
 from dptui.debug.patch import Change, Patch
 from dptui.debug.source import Place
@@ -14,8 +14,9 @@ from dptui.engine.settings import EVALUATION, METHODS
 from dptui.errors import listing, printable
 from dptui.numerals import short
 from dptui.problems.problem import Problem
-from dptui.report.debug_faults import fault_sentence, state_name
+from dptui.report.debug_faults import CAUTIONS, convention_sentence, fault_sentence, state_name
 from dptui.report.verdicts import VERDICTS
+from dptui.scenario.scenario import Scenario
 
 MAX_TERMS = 4
 MAX_RUNS = 5
@@ -28,7 +29,7 @@ _VERDICTS: dict[Verdict, tuple[str, str]] = {
 }
 _UPDATES = {"two-arrays": "with two arrays", "in-place": "in place", "solve": "by a linear solve"}
 _PARTS = {
-    "model": "your model against the one that you meant",
+    "model": "whether your moves, chances and rewards are the ones that you meant",
     "backup": "the backups",
     "stop": "the stopping test",
     "policy": "a policy (none was found)",
@@ -47,11 +48,7 @@ _REASONS = {
     "cut-off": "Every backup so far is right, but the run reached a limit before its end. Try --time-limit.",
     "only-answer": "The program ends with the right values, but no sweeps were seen, so its work was not checked.",
     "approximate": "Your model is close to the scenario's but not equal, as when Poisson tails are cut short.",
-    "similar": (
-        "Every backup is right for your own model, which is nearly that of {similar}. If you meant that problem, "
-        "name it before the program to see where they differ."
-    ),
-    "unread-print": "The values are right, but the program prints a table that is not among them.",
+    "unread-print": "What the program computes is right, but what it prints{where} could not be matched with that.",
 }
 _OBSTACLES = {
     "missing-module": (
@@ -75,11 +72,13 @@ def progress_note(progress: Progress) -> str:
 def verdict_lines(outcome: Outcome) -> Iterator[Text]:
     findings = outcome.findings
     if findings.scenario and findings.source == "bundled":
-        yield _text(f"Your program is about {findings.scenario.origin.name}: {findings.scenario.title}.")
+        is_about = "is nearly" if findings.is_similar else "is about"
+        yield _text(f"Your program {is_about} {findings.scenario.origin.name}: {findings.scenario.title}.")
     elif findings.source == "recovered":
         yield _text(
             "No bundled scenario fits, so your program is checked against its own model, read from its run."
         )
+        yield from [_text(_own_model(findings.scenario))] if findings.scenario else []
     yield from (_text(_watched(run, len(findings.runs) > 1)) for run in findings.runs[:MAX_RUNS])
     if len(findings.runs) > MAX_RUNS:
         yield _text(f"Watched {len(findings.runs) - MAX_RUNS:,} more runs.")
@@ -93,6 +92,19 @@ def verdict_lines(outcome: Outcome) -> Iterator[Text]:
     if said := [*filter(None, [summary(outcome)]), *notes(outcome)]:
         yield Text()
         yield from map(_text, said)
+
+
+def _own_model(scenario: Scenario) -> str:
+    """Enough for its author to see whether it is the one that they meant."""
+    problem, model = scenario.problem, scenario.plan.model
+    most = int(model.available.sum(axis=0).max())
+    best = "least" if model.minimize else "greatest"
+    choice = f"the {best} q of up to {most} actions" if most > 1 else "one action or policy in each"
+    ends = [state_name(problem, state) for state in range(problem.size) if not model.acting[state]]
+    ending = f"Never updated: {listing(ends, MAX_TERMS)}." if ends else "No state ends the episode."
+    return (
+        f"It has {_counted(problem.size, 'state')} and γ = {short(model.gamma)}, and takes {choice}. {ending}"
+    )
 
 
 def repair_lines(outcome: Outcome) -> Iterator[Text]:
@@ -149,11 +161,20 @@ def summary(outcome: Outcome) -> str:
     if findings.fault:
         return fault_sentence(findings, outcome.run)
     if findings.reason:
-        return _REASONS[findings.reason].format(similar=findings.similar and findings.similar.origin.name)
+        return _REASONS[findings.reason].format(where=_on(outcome, next(iter(findings.unread), None)))
     if findings.parameters:
-        changed = listing(f"{each.key} = {short(each.yours)}" for each in findings.parameters)
-        return f"Everything checked is right for {changed}."
-    return ""
+        return f"Everything checked is right for {_settings(findings.parameters)}."
+    return " ".join(convention_sentence(each) for each in findings.conventions)
+
+
+def _settings(parameters: Sequence[Parameter]) -> str:
+    return listing(f"{each.key} = {_setting(each.yours)}" for each in parameters)
+
+
+def _setting(value: float | str) -> str:
+    return (
+        str(value).lower() if isinstance(value, bool) else value if isinstance(value, str) else short(value)
+    )
 
 
 def place_name(place: Place) -> str:
@@ -190,10 +211,17 @@ def notes(outcome: Outcome) -> Iterator[str]:
         elif where := _on(outcome, outcome.run.frames[-1]):
             yield f"That happens{where}."
     for each in findings.parameters:
-        theirs = "" if each.scenario is None else f", where the scenario has {short(each.scenario)}"
-        yield f"Your {each.key} is {short(each.yours)}{_on(outcome, each.line)}{theirs}."
+        theirs = "" if each.scenario is None else f", where the scenario has {_setting(each.scenario)}"
+        yield f"Your {each.key} is {_setting(each.yours)}{_on(outcome, each.line)}{theirs}."
     if findings.parameters and findings.fault:
-        yield "The rest was checked under your numbers."
+        yield "The rest was checked under your settings."
+    if findings.alternative:
+        yield f"That is no bug if you meant {_settings(findings.alternative)}: then everything checked is right."
+    if findings.is_similar and findings.scenario:
+        name = findings.scenario.origin.name
+        yield f"That is no bug unless you meant {name}: every backup is right for the model that you wrote."
+    if findings.caution:
+        yield CAUTIONS[findings.caution.kind].format(where=_on(outcome, findings.caution.line))
     if findings.reason == "no-table" and findings.candidates:
         yield f"If it is one of these, name it with --table: {listing(findings.candidates, joint='or')}."
     if unchecked := unchecked_note(outcome):
@@ -206,6 +234,7 @@ def unchecked_note(outcome: Outcome) -> str:
     optimizes = any(run.algorithm != EVALUATION.name for run in findings.runs)
     names = _PARTS | _OWN_PARTS if findings.source == "recovered" else _PARTS
     parts = [names[part] for part in findings.unchecked if part != "policy" or optimizes]
+    parts += [f"what is printed{_on(outcome, line) or ' at the end'}" for line in findings.unread[:1]]
     return (
         f"Not checked: {'; '.join(parts)}." if parts and outcome.verdict not in ("mistake", "unknown") else ""
     )

@@ -63,7 +63,10 @@ def debug_json(outcome: Outcome) -> dict[str, Any]:
         "first_wrong": first_wrong,
         "places": [_place(place) for place in outcome.places],
         "patch": patch and patch.diff(),
-        "set": {each.key: float(each.yours) for each in findings.parameters},
+        "set": {
+            each.key: each.yours if isinstance(each.yours, str | bool) else float(each.yours)
+            for each in findings.parameters
+        },
         "unchecked": list(findings.unchecked),
         "candidates": list(findings.candidates),
         "stopped": outcome.stopped,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dptui.debug.findings import Fault, Findings, Kind
+from dptui.debug.findings import Convention, Fault, Findings, Kind
 from dptui.debug.runner import Run
 from dptui.errors import listing
 from dptui.numerals import short
@@ -41,6 +41,9 @@ SENTENCES: dict[Kind, str] = {
     "negative-index": "At {state}, your {action} reads {other} at an index below 0, which Python counts from the end.",
     "in-place": "The sweep reads values that it has just written. With a horizon, each stage needs its own table.",
     "two-models": "The policy step compares other q than the backups compute. Both should use the same model.",
+    "two-directions": "One of the backup and the policy step takes the greatest q, and the other the least.",
+    "twin-actions": "Your {twins} actions do the same in every state.",
+    "test-ignored": "The values settle by sweep {right}, but the loop's test never passes, so it makes all {yours}.",
     "never-ran": "The loop never runs, because its test is false from the start.",
     "never-stops": "The values have settled, but the loop goes on: its test never passes.",
     "not-kept": "Each sweep starts from the same values, because the new ones are never kept.",
@@ -55,6 +58,27 @@ SENTENCES: dict[Kind, str] = {
 _WITH_MEASURE: dict[Kind, str] = {
     "stops-early": "The loop ends too soon: it measures a change of {yours}, while a value still changes by {right}.",
     "never-stops": "The values have settled, but the loop goes on: it measures a change of {yours}, not {right}.",
+}
+CAUTIONS = {
+    "only-rises": "Take care: the stopping test{where} misses values that fall. It is enough here because they rise.",
+    "only-falls": "Take care: the stopping test{where} misses values that rise. It is enough here because they fall.",
+    "one-state": "Take care: the stopping test{where} misses the change of some states. It is enough here by luck.",
+}
+_CONVENTIONS = {
+    "in-place": "You sweep in place, and the scenario with two arrays. Early sweeps differ, but not the answer.",
+    "two-arrays": "You sweep with two arrays, and the scenario in place. Early sweeps differ, but not the answer.",
+    "stored": "Your table is stored {turned}.",
+    "printed": "Your print-out is laid out {turned}, unlike the scenario's.",
+    "costs": "Your values have the opposite sign: costs for rewards, or the reverse.",
+    "actions": "Some states have more or fewer actions than the scenario's, but none that is ever the best.",
+}
+_TURNED = {
+    "flipped": "with the bottom row first",
+    "transposed": "with rows and columns swapped",
+    "x-y": "by (x, y) from the bottom left",
+    "mirrored": "with each row from right to left",
+    "reversed": "from the last state to the first",
+    "rotated": "turned a quarter left",
 }
 _ORDINALS: dict[int | None, str] = dict(
     enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"), 1)
@@ -71,6 +95,14 @@ _LIMITS = {
     "memory": "The program runs out of memory.",
     "output": "The program prints without end.",
 }
+
+
+def convention_sentence(convention: Convention) -> str:
+    return _CONVENTIONS[convention.kind].format(turned=_turned(convention.layout))
+
+
+def _turned(layout: str) -> str:
+    return _TURNED.get(layout, "in another order")
 
 
 def fault_sentence(findings: Findings, run: Run) -> str:
@@ -94,6 +126,11 @@ def fault_sentence(findings: Findings, run: Run) -> str:
         )
     elif fault.kind == "missing-action" and fault.everywhere:
         template = "Your backup never considers {action}."
+    elif fault.kind == "other-policy" and fault.everywhere and fault.yours is not None:
+        template = 'Your program gives the values of taking "{your_action}" everywhere, with no other action weighed.'
+    elif fault.layout:
+        what = "values are" if fault.kind == "wrong-print" else "policy is"
+        template = f"The {what} right, but printed {_turned(fault.layout)}."
     return template.format(**slots)
 
 
@@ -118,11 +155,13 @@ def _slots(fault: Fault, problem: Problem | None) -> dict[str, str]:
     }
     if fault.kind == "missing-action" and fault.action is None:
         slots["action"] = "some of the actions"
+    if fault.kind == "twin-actions":
+        slots["twins"] = listing(_ORDINALS[position] for position in fault.yours)
     if fault.kind == "successor":
         for slot, states in (("your_states", fault.yours), ("right_states", fault.right)):
             slots[slot] = listing(map(state, states), MAX_NAMED) or "the end of the episode"
-    if fault.kind in ("not-greedy", "policy-stops-early", "wrong-policy-print"):
-        slots["your_action"] = action(fault.yours, "another action")
+    if fault.kind in ("not-greedy", "policy-stops-early", "wrong-policy-print", "other-policy"):
+        slots["your_action"] = action(fault.yours, fault.yours or "another action")
         slots["best_actions"] = listing((action(each, "") for each in fault.right or ()), MAX_NAMED, "or")
     return slots
 
