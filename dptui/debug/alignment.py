@@ -19,6 +19,7 @@ PERFECT_FIT = 0.999
 UNUSUAL = 0.03  # how much better another layout must fit than the plain one
 _HANDICAPS = {"as-is": 0.0, "reordered": 0.25}  # a wrong program on three states fits some order or other
 LEAST_FIT = 0.2
+SETTLING = 100  # how many times closer to its value a terminal state must end than it began
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,10 @@ class Replay:
         last = np.nan_to_num(alignment.values(table.sweeps[-1].after))
         # A program may pay an exit's reward on the way in, and leave the exit's own cell at 0.
         self.is_fixed = reference.ends | (reference.exits & ~last[reference.exits].any())
+        # An end may start anywhere, if the sweeps themselves bring it to its value.
+        first = np.nan_to_num(alignment.values(table.sweeps[0].before))
+        is_brought = SETTLING * np.abs(last - reference.fixed) < np.abs(first - reference.fixed)
+        self.is_fixed &= ~(reference.ends & is_brought)
         self.is_checked = alignment.is_checked & ~self.is_fixed[alignment.states]
         self._known: dict[tuple[Sweep, bytes | None], Floats] = {}
         self._fresh: tuple[Any, ...] = ()  # an order, and the terms that read new values under it

@@ -31,7 +31,7 @@ def _candidates(keys: Sequence[Key], reference: Reference) -> Iterator[Layout]:
     problem = reference.problem
     if problem.names is not None:
         numbers = {_simplified(name): state for state, name in enumerate(problem.names)}
-        named = np.array([numbers.get(_simplified(",".join(map(str, key))), -1) for key in keys])
+        named = np.array([_named(_simplified(",".join(map(str, key))), numbers) for key in keys])
         if len(left := np.setdiff1d(np.arange(reference.size), named)) == 1 == np.count_nonzero(named < 0):
             named[named < 0] = left  # one state goes by another name
         yield "as-is", named
@@ -59,6 +59,12 @@ def _candidates(keys: Sequence[Key], reference: Reference) -> Iterator[Layout]:
 
 def _simplified(name: str) -> str:
     return "".join(name.casefold().split()).strip("()")
+
+
+def _named(key: str, numbers: dict[str, int]) -> int:
+    """The state of this name, or else the only one whose name is a word of it, as in "v_high"."""
+    words = [numbers[word] for word in key.split("_") if word in numbers]
+    return numbers.get(key, words[0] if len(words) == 1 else -1)
 
 
 def _is_whole(part: Any) -> bool:

@@ -1,6 +1,6 @@
 """The recorder's plain data, as typed objects. `child/forms.py` says what a form is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
@@ -11,6 +11,8 @@ import numpy as np
 from dptui.debug.child.nodes import BITS_PER_SITE, DATA, FAILED
 from dptui.debug.findings import Line
 from dptui.engine.arrays import Floats, Ints, Mask
+
+LEAST_PAIRS = 5  # cells of (value, action); fewer could be half of a small grid
 
 Key = tuple[Any, ...]
 LoopEnding = Literal["ran-out", "left", "solved", "endless", "cut", "crashed"]
@@ -234,6 +236,20 @@ class Recording:
         self.prints = tuple(
             Print(start, end, tuple(Line(*line) for line in lines)) for start, end, lines in data["prints"]
         )
+        self._dependencies: list[tuple[str, int, set[str], set[str]]] = data["dependencies"]
+
+    def feeding(self, lines: Iterable[Line], names: Iterable[str] = ()) -> dict[Line, int]:
+        """The lines that these lines or variables get their values from, going by names, and in how many steps."""
+        steps = dict.fromkeys(lines, 0)
+        wanted = set(names).union(*(used for *line, _, used in self._dependencies if tuple(line) in steps))
+        for step in range(1, len(self._dependencies) + 1):
+            found = [(Line(*line), used) for *line, given, used in self._dependencies if given & wanted]
+            found = [(line, used) for line, used in found if line not in steps]
+            if not found:
+                break
+            steps.update((line, step) for line, _ in found)
+            wanted = set().union(*(used for _, used in found))
+        return steps
 
     def lines(self, sites: int) -> tuple[Line, ...]:
         """The lines that produced a number. Those that merely ran on the way are left out."""
@@ -280,18 +296,13 @@ def roles(sites: int) -> Iterator[tuple[int, int]]:
 
 
 def _loop(run: dict[str, Any]) -> Loop:
-    tables = [
-        table
-        for data in run["tables"]
-        if (table := _table(data, run["is_while"], run["ending"])) and table.sweeps
-    ]
+    tables = [_table(data, run["is_while"], run["ending"]) for data in run["tables"]]
+    size = len(tables[0].keys) if tables else 0
+    tables = [_of_records(table) for table in tables if table.sweeps]
+    is_as_recorded = bool(tables) and len(tables[0].keys) == size and not tables[0].is_staged
     return Loop(
         site=run["loop"],
-        compared=tuple(
-            _sums(sums, range(len(tables[0].keys)))
-            for sums in run["compared"]
-            if tables and not tables[0].is_staged
-        ),
+        compared=tuple(_sums(sums) for sums in run["compared"] if is_as_recorded),
         tables=tuple(tables),
         tests=tuple(Test(*test) for test in run["tests"]),
         policies=tuple(StoredPolicy(**policy) for policy in run["policies"]),
@@ -342,23 +353,52 @@ def _sweep(data: dict[str, Any], cells: list[int], size: int) -> Sweep:
     before[cells], after[cells] = np.frombuffer(data["before"]), np.frombuffer(data["after"])
     forms = None
     if data["forms"] is not None:
-        forms = {cells[cell]: _form(form, cells) for cell, form in data["forms"].items()}
+        moves = None if cells == list(range(len(cells))) else cells
+        forms = {cells[cell]: _form(form, moves) for cell, form in data["forms"].items()}
     if forms and not data["is_whole"]:
         latest = max(forms, key=lambda cell: forms[cell].time)
         del forms[latest]  # following stopped in the middle of it
     return Sweep(data["number"], before, after, forms)
 
 
-def _form(form: Any, cells: Sequence[int]) -> Form:
+def _form(form: Any, cells: Sequence[int] | None) -> Form:
     time, site, sites, chose, sums = form
     return Form(time, site, sites, chose, None if sums is None else _sums(sums, cells))
 
 
-def _sums(sums: Any, cells: Sequence[int]) -> tuple[Sum, ...]:
-    return tuple(
-        Sum(constant, sites, tuple(Read(tuple(cells[cell] for cell in read[0]), *read[1:]) for read in reads))
-        for constant, sites, reads in sums
-    )
+def _sums(sums: Any, cells: Sequence[int] | None = None) -> tuple[Sum, ...]:
+    """`cells` renumbers the cells that are read."""
+    if cells is not None:
+        sums = [
+            (constant, sites, [(tuple([cells[cell] for cell in read[0]]), *read[1:]) for read in reads])
+            for constant, sites, reads in sums
+        ]
+    return tuple([Sum(constant, sites, tuple(map(Read._make, reads))) for constant, sites, reads in sums])
+
+
+def _of_records(table: Table) -> Table:
+    """Where values are one field among others, as in cells[s]["value"] or V[s] = (value, action), just that field."""
+    used = {table.keys[cell] for cell in np.unique(table.links).tolist()}
+    if len(used) < 2 or min(map(len, used)) < 2:
+        return table
+    for axis in (-1, 0):
+        fields, (field, *others) = {key[axis] for key in table.keys}, {key[axis] for key in used}
+        is_pair = axis == -1 and len(fields) == 2 and len(used) >= LEAST_PAIRS
+        if not others and len(fields) > 1 and (isinstance(field, str) or is_pair):
+            kept = [cell for cell, key in enumerate(table.keys) if key[axis] == field]
+            keys = tuple(table.keys[cell][:-1] if axis else table.keys[cell][1:] for cell in kept)
+            return replace(table, keys=keys, sweeps=tuple(_part(sweep, kept) for sweep in table.sweeps))
+    return table
+
+
+def _part(sweep: Sweep, kept: list[int]) -> Sweep:
+    cells = np.full(len(sweep.after), -1)
+    cells[kept] = range(len(kept))
+    numbers = cells.tolist()
+    forms = sweep.forms and {
+        numbers[c]: _form(form, numbers) for c, form in sweep.forms.items() if numbers[c] >= 0
+    }
+    return Sweep(sweep.number, sweep.before[kept], sweep.after[kept], forms)
 
 
 def _unstaged(table: Table, axis: int) -> Table:

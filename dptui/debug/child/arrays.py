@@ -7,6 +7,8 @@ a node, a negative one for the sites behind a constant, and 0 for nothing known.
 from __future__ import annotations
 
 import bisect
+import functools
+import operator
 import weakref
 from typing import Any, Callable
 
@@ -15,6 +17,7 @@ from .nodes import CHOICE, LAZY, OPAQUE, PRODUCT, SUM, Node, as_node, box, origi
 
 MAX_ELEMENTS = 2_000_000
 MAX_PASSED_ON = 300  # distinct origins in one array
+MAX_MERGED = 50_000  # ids of constants that are combined one by one
 _ID_BYTES = 8
 _SCALARS = "float64 float32 float16 int64 int32 int16 int8"
 
@@ -44,6 +47,8 @@ class Arrays:
 
     def shadow(self, array: Any, create: bool = False) -> Any:
         """The ids of an array. A view's shadow is the same view of its owner's."""
+        if array.base is None and (entry := self._shadows.get(id(array))) and array.flags.c_contiguous:
+            return entry[0].reshape(array.shape)
         owner = array
         while isinstance(owner.base, self.np.ndarray):
             owner = owner.base
@@ -84,9 +89,20 @@ class Arrays:
             node.site, node.time = site, time
         return node if node.value == value or value != value else 0
 
-    def node(self, number: Any, value: Any) -> Node:
-        value = value.item()
-        return as_node(self.origin(int(number), value), value)
+    def node(self, number: int, value: Any) -> Node:
+        return as_node(self.origin(number, value), value)
+
+    def known(self, numbers: Any) -> Any:
+        """Ids that have been kept as floats. Any other number among them stands for nothing."""
+        np, numbers = self.np, self.np.asarray(numbers, float)
+        is_id = (numbers == np.round(numbers)) & (-len(self._constants) < numbers) & (numbers < self._next)
+        return np.where(is_id, numbers, 0).astype(np.int64)
+
+    def dense(self, value: Any) -> Any:
+        """A sparse matrix or a pandas object as an array."""
+        if hasattr(value, "toarray"):
+            return value.toarray() if value.shape[0] * value.shape[-1] <= MAX_ELEMENTS else None
+        return value.to_numpy() if hasattr(value, "to_numpy") else value
 
     def ids(self, value: Any) -> Any:
         """The ids of an array, a number, or nested lists of them."""
@@ -94,6 +110,8 @@ class Arrays:
         if isinstance(value, np.ndarray):
             shadow = self.shadow(value)
             return np.broadcast_to(np.int64(0), value.shape) if shadow is None else shadow
+        if hasattr(value, "to_numpy"):
+            return self.ids(value.to_numpy())
         if isinstance(value, (list, tuple)):
             return np.array([self.ids(item) for item in value], np.int64)
         return np.int64(self.id_of(origin_of(value)))
@@ -138,25 +156,65 @@ class Arrays:
         """Ids and values, safe from later changes."""
         return self.np.array(self.ids(value)), self.np.array(value)
 
-    def derived(self, result: Any, sites: int, operands: list[Any], expand: Callable[[int], Any]) -> Any:
+    def derived(self, result: Any, sites: int, operands: list[Any], expand: Any) -> Any:
+        """As `computed`, if any operand depends on a table."""
         if any(ids.max() > 0 for ids, _ in operands):
             return self.computed(result, sites, expand)
         for ids, _ in operands:
             sites |= self.sites(ids)
         return self.with_ids(result, self.id_of(sites))
 
-    def elementwise(self, result: Any, sites: int, operator: str, operands: list[Any]) -> Any:
-        shape = self.np.shape(result)
-        views = [[self.np.broadcast_to(part, shape) for part in operand] for operand in operands]
+    def merged(self, result: Any, sites: int, rows: Any) -> Any:
+        """Each element of a result of constants owes itself to the ids in one row."""
+        if rows.size > MAX_MERGED:
+            return self.with_ids(result, self.id_of(sites | self.sites(rows)))
+        known: dict[frozenset[int], int] = {}
+        ids = []
+        for row in map(frozenset, rows.tolist()):
+            if row not in known:
+                behind = (self._constants[-number] for number in row)
+                known[row] = self.id_of(functools.reduce(operator.or_, behind, sites))
+            ids.append(known[row])
+        return self.with_ids(result, self.np.reshape(ids, self.np.shape(result)))
+
+    def elementwise(self, result: Any, sites: int, name: str, operands: list[Any]) -> Any:
+        np, shape = self.np, self.np.shape(result)
+        views = [
+            [part if part.shape == shape else np.broadcast_to(part, shape) for part in each]
+            for each in operands
+        ]
+        if not any(ids.max() > 0 for ids, _ in operands):
+            if all(ids.min() == ids.max() for ids, _ in operands):
+                return self.derived(result, sites, operands, None)
+            return self.merged(result, sites, np.stack([ids.ravel() for ids, _ in views], axis=1))
 
         def expand(index: int) -> tuple[int, Any]:
-            parts = [self.node(ids.flat[index], values.flat[index]) for ids, values in views]
+            parts = [self.node(ids.item(index), values.item(index)) for ids, values in views]
             if len(parts) == 2:
-                return nodes.combined(operator, *parts)
-            weight = {"neg": -1, "same": 1}.get(operator)
+                return nodes.combined(name, *parts)
+            weight = {"neg": -1, "same": 1}.get(name)
             return (OPAQUE, parts) if weight is None else (SUM, ((weight, parts[0]),))
 
-        return self.derived(result, sites, operands, expand)
+        result = self.computed(result, sites, expand)
+        if name == "mul" and shape and (shadow := self.shadow(result)) is not None:
+            for (ids, values), (_, whole) in zip(views, operands):
+                if whole.any():  # most of a dense model's chances are 0, and those products need no nodes
+                    shadow[(ids <= 0) & (values == 0)] = 0
+        return result
+
+    def gathered(self, result: Any, sites: int, ids: Any, key: Any) -> Any:
+        """array[key], where each element owes its place to one entry of `key`, such as a table of successors."""
+        places, values = self.np.array(self.ids(key)), self.np.array(result)
+        if ids.max() <= 0:
+            return self.merged(
+                result, sites, self.np.stack([ids.ravel(), places.clip(None, 0).ravel()], axis=1)
+            )
+
+        def expand(index: int) -> tuple[int, Any]:
+            read, place = self.node(ids.item(index), values.item(index)), min(places.item(index), 0)
+            return SUM, ((1, Node(SUM, read.value, self._constants[-place], ((1, read),))),)
+
+        return self.computed(result, sites, expand)
 
     def reduced(self, result: Any, sites: int, how: str, array: Any, axis: Any) -> Any:
         """`how` is "sum", "mean", "choice" or "opaque"."""
@@ -164,14 +222,30 @@ class Arrays:
         axes = list(range(operand[1].ndim)) if axis is None else np.ravel(axis).tolist()
         last = range(-len(axes), 0)
         ids, values = (np.moveaxis(part, axes, last).reshape(np.size(result), -1) for part in operand)
+        if ids.max() <= 0:
+            return self.merged(result, sites, np.where(values != 0, ids, 0) if how == "sum" else ids)
+        return self.computed(result, sites, lambda index: self.reduction(how, ids[index], values[index]))
+
+    def reduction(self, how: str, ids: Any, values: Any) -> tuple[int, Any]:
+        """The kind and args of the node for the sum, mean or best of some elements."""
+        pairs = zip(ids.tolist(), values.tolist())
+        if how in ("sum", "mean"):
+            weight = 1 if how == "sum" else 1 / len(ids)
+            return SUM, [(weight, self.node(number, value)) for number, value in pairs if number or value]
+        parts = [self.node(number, value) for number, value in pairs if value == value]  # NaN is "no action"
+        return CHOICE if how == "choice" else OPAQUE, parts
+
+    def grouped(self, result: Any, sites: int, how: str, array: Any, groups: Any) -> Any:
+        """Element i of the result reduces the elements of `array` whose group is i."""
+        ids, values = (part.ravel() for part in self.operand(array))
+        order = self.np.argsort(groups, kind="stable")
+        starts = self.np.searchsorted(groups[order], range(self.np.size(result) + 1))
 
         def expand(index: int) -> tuple[int, Any]:
-            parts = [self.node(*pair) for pair in zip(ids[index], values[index])]
-            if how in ("sum", "mean"):
-                return SUM, [(1 if how == "sum" else 1 / len(parts), part) for part in parts]
-            return CHOICE if how == "choice" else OPAQUE, parts
+            members = order[starts[index] : starts[index + 1]]
+            return self.reduction(how, ids[members], values[members])
 
-        return self.derived(result, sites, [operand], expand)
+        return self.derived(result, sites, [(ids, values)], expand)
 
     def contracted(self, result: Any, sites: int, inputs: list[str], output: str, arrays: list[Any]) -> Any:
         """A sum of products, with the axes named as for einsum."""
@@ -183,6 +257,10 @@ class Arrays:
             spread = tuple(slice(None) if letter in names else None for letter in letters)
             parts += [part.transpose(order)[spread] for part in operand]
         parts = np.broadcast_arrays(*parts)
+        if parts[0].size <= MAX_MERGED and not any(ids.max() > 0 for ids, _ in operands):
+            counts = np.logical_and.reduce([values != 0 for values in parts[1::2]])
+            rows = [np.where(counts, ids, 0).reshape(np.size(result), -1) for ids in parts[::2]]
+            return self.merged(result, sites, np.hstack(rows))
 
         def expand(index: int) -> tuple[int, Any]:
             place = np.unravel_index(index, parts[0].shape[: len(output)]) if output else ()
@@ -190,8 +268,8 @@ class Arrays:
             factors = list(zip(rows[::2], rows[1::2]))
             needed = np.logical_and.reduce([(ids > 0) | (values != 0) for ids, values in factors])
             terms = []
-            for term in np.flatnonzero(needed):
-                product, *others = (self.node(ids[term], values[term]) for ids, values in factors)
+            for term in np.flatnonzero(needed).tolist():
+                product, *others = (self.node(ids.item(term), values.item(term)) for ids, values in factors)
                 for other in others:
                     product = Node(PRODUCT, product.value * other.value, 0, (product, other))
                 terms.append((1, product))

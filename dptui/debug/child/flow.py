@@ -6,7 +6,7 @@ Names are matched without regard to scope, and `self.values` counts as `values`.
 from __future__ import annotations
 
 import ast
-from typing import Iterable
+from typing import Any, Iterable
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MUTATORS = {"append", "update", "extend", "insert", "fill", "clear", "setdefault", "itemset", "put", "add"}
@@ -36,6 +36,8 @@ def _effects(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str], set[str]]:
     for node in (part for top in nodes for part in ast.walk(top)):
         if isinstance(getattr(node, "ctx", None), ast.Store):
             (changed if isinstance(node, ast.Subscript) else bound).add(name_of(node))
+            if not isinstance(node, ast.Name):  # a class of the learner's may handle the store
+                called.add("__setitem__" if isinstance(node, ast.Subscript) else name_of(node))
         elif isinstance(node, ast.AugAssign):
             changed.add(name_of(node.target))
         elif isinstance(node, ast.Call):
@@ -45,6 +47,50 @@ def _effects(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str], set[str]]:
             outputs = [keyword.value for keyword in node.keywords if keyword.arg == "out"]
             changed.update(map(name_of, outputs + (node.args[:1] if name_of(node.func) == "copyto" else [])))
     return bound, changed, called
+
+
+def recursive_functions(tree: ast.AST) -> set[str]:
+    """Those that call themselves, directly or through others."""
+    calls = {node.name: _effects(node.body)[2] for node in ast.walk(tree) if isinstance(node, _FUNCTIONS)}
+    for middle, onward in calls.items():
+        for called in calls.values():
+            if middle in called:
+                called |= onward
+    return {name for name, called in calls.items() if name in called}
+
+
+def dependencies(tree: ast.AST) -> list[tuple[int, set[str], set[str]]]:
+    """Lines, each with the names that it gives a value to and the names that it uses.
+
+    A `return` gives a value to its function's name, and a test to whatever is set under it.
+    """
+    found = []
+    parameters = {
+        node.name: {arg.arg for arg in node.args.args}
+        for node in ast.walk(tree)
+        if isinstance(node, _FUNCTIONS)
+    }
+
+    def visit(node: Any, function: str) -> set[str]:
+        if isinstance(node, _FUNCTIONS):
+            function = node.name
+        parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, (ast.expr, ast.arguments))]
+        bound, changed, called = _effects([node] if isinstance(node, ast.AugAssign) else parts)
+        given = bound | changed | ({function} if isinstance(node, ast.Return) else set())
+        blocks = (
+            part for part in ast.iter_child_nodes(node) if isinstance(part, (ast.stmt, ast.ExceptHandler))
+        )
+        below = set().union(*[visit(part, function) for part in blocks])
+        if isinstance(node, _FUNCTIONS):
+            given, below = parameters[node.name] if node.args.defaults else set(), set()
+        if parts:
+            passed = set().union(*(parameters.get(name, ()) for name in called)) - {"self"}
+            used = set().union(*map(names_in, parts)) - {"self"}
+            found.append((node.lineno, (given | below | passed) - {""}, used))
+        return given | below
+
+    visit(tree, "")
+    return found
 
 
 class Flow:
@@ -130,6 +176,7 @@ class Loop:
         self.effects = _effects(parts)
         self.exit_tests = [node.test] if isinstance(node, ast.While) else []
         self.exit_tests += [test for part in node.body for test in _guards(part, (ast.Break, ast.Return))]
+        self.carried = _carried(node.body)
         self.exit_sites: list[int] = []
         self.scope: ast.AST = node  # the function or module that it is in
         inside = [part for top in parts for part in ast.walk(top)]
@@ -142,6 +189,25 @@ class Loop:
             source = name_of(node.iter.func) if isinstance(node.iter, ast.Call) else ""
             self.could_sweep = self.only_counts or (source in _COUNTING and self.does_work)
             self.is_bounded = source != "count"
+
+
+def _carried(body: list[ast.stmt]) -> list[str]:
+    """Variables that each iteration takes from the one before, except counters, in the order of their updates."""
+    taken: set[str] = set()
+    updated: dict[str, bool | None] = {}  # True for a list that keeps the history
+    for statement in body:
+        nodes = list(ast.walk(statement))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        appended = [name_of(node.value) for node in nodes if getattr(node, "attr", "") == "append"]  # type: ignore[attr-defined]
+        loads = [name.id for name in names if isinstance(name.ctx, ast.Load)]
+        taken |= {name for name in loads if name not in updated and loads.count(name) > appended.count(name)}
+        taken |= {name_of(node.value) for node in nodes if isinstance(node, ast.Subscript)} - {
+            name for name in updated if updated[name] is None
+        }
+        taken -= set().union(*map(_counted, nodes))
+        updated.update(dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store)))
+        updated.update(dict.fromkeys(appended, True))
+    return [name for name in updated if name in taken]
 
 
 def _guards(node: ast.AST, kinds: tuple[type, ...]) -> list[ast.expr]:

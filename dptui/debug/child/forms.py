@@ -42,7 +42,7 @@ class Forms:
 
     def __init__(self, marks: object, started: int, written: dict[int, int]) -> None:
         self._marks, self._started, self._written = marks, started, written
-        self._known: dict[int, Options] = {}
+        self._known: dict[int, Options] = {}  # by a node's id
         self._work, self._created = 0, next(clock)
         self.zeroed = False  # whether a value of the table was multiplied by 0
         self.chose = False  # whether a maximum or the like was taken
@@ -97,40 +97,56 @@ class Forms:
                 return [_scaled(option, 1 / factor, sites) for option in varying[0]]
         raise NotLinear
 
+    def _is_inner(self, node: Node) -> bool:
+        """Whether it is a step of this cell's own arithmetic. Works out a lazy node."""
+        self._work += 1
+        if self._work > MAX_WORK:
+            raise NotLinear
+        if node.kind == LAZY:
+            node.expand()
+        return node.time >= self._started and id(node) not in self._written
+
     def _sum(self, node: Node, depth: int) -> Options:
-        """Adds up a long chain of `total += ...` without recursion."""
+        """Adds up sums and multiples without recursion, since a chain of `total += ...` can be long."""
         constant, sites = 0.0, 0
         terms: dict[Any, Any] = {}
         choices: Options | None = None
         pending = [(weight, part, node.sites, _own(node)) for weight, part in reversed(node.args)]
         while pending:
-            weight, part, above, own_above = pending.pop()
-            if part.kind == SUM and part.time >= self._started and id(part) not in self._written:
-                self._work += 1
-                if self._work > MAX_WORK:
-                    raise NotLinear
-                below = above | part.sites, own_above | _own(part)
-                pending += [(weight * inner, child, *below) for inner, child in reversed(part.args)]
+            weight, part, above, own = pending.pop()
+            if part.kind == CONSTANT:
+                constant += weight * float(part.value)
+                sites |= part.sites | above if part.sites or part.value else 0
                 continue
+            if self._is_inner(part):
+                if part.kind == SUM:
+                    above, own = above | part.sites, own | _own(part)
+                    for inner, child in reversed(part.args):
+                        pending.append((weight * inner, child, above, own))
+                    continue
+                if part.kind == PRODUCT and CONSTANT in (part.args[0].kind, part.args[1].kind):
+                    factor, child = part.args if part.args[0].kind == CONSTANT else part.args[::-1]
+                    behind = part.sites | factor.sites
+                    if factor.value:
+                        pending.append((weight * float(factor.value), child, above | behind, own | behind))
+                    else:
+                        self.zeroed = True
+                    continue
             options = self._options(part, depth)
-            if len(options) > 1:
-                if choices is not None:
-                    raise NotLinear
-                choices = [_scaled(option, weight, own_above) for option in options]
+            if len(options) == 1:
+                constant, sites = _add(constant, sites, terms, options[0], weight, above)
+            elif choices is None:
+                choices = [_scaled(option, weight, own) for option in options]
             else:
-                constant, sites = _add(constant, sites, terms, _scaled(options[0], weight, above))
+                raise NotLinear
         if choices is None:
             return [(constant, sites, terms)]
-        return [
-            (*_add(own, behind, own_terms, (constant, sites, terms)), own_terms)
-            for own, behind, own_terms in choices
-        ]
+        shared = constant, sites, terms
+        return [(*_add(own, behind, reads, shared), reads) for own, behind, reads in choices]
 
     def _choice(self, node: Node, depth: int) -> Options:
         self.chose = True
-        options = [
-            _scaled(option, 1, node.sites) for part in node.args for option in self._options(part, depth)
-        ]
+        options = self._rivals(node, depth)
         # A running best that starts from a constant that lost is still just the best of some cells.
         contenders = [option for option in options if option[2] or option[0] == node.value]
         reads = [
@@ -142,6 +158,21 @@ class Forms:
         for _, (_, behind) in reads:
             sites |= behind
         return [(0.0, 0, {(cells, any(fresh for (_, fresh), _ in reads)): (1.0, sites)})]
+
+    def _rivals(self, choice: Node, depth: int) -> Options:
+        """The options of a choice. A running best is a chain of choices, which is unrolled without recursion."""
+        options: Options = []
+        pending = [(part, choice.sites) for part in reversed(choice.args)]
+        while pending:
+            part, above = pending.pop()
+            inner, own = part, above
+            while self._is_inner(inner) and inner.kind == SUM and len(inner.args) == 1 == inner.args[0][0]:
+                inner, own = inner.args[0][1], own | _own(inner)
+            if inner.kind == CHOICE and self._is_inner(inner):
+                pending += [(child, own | inner.sites) for child in reversed(inner.args)]
+            else:
+                options += [_scaled(option, 1, above) for option in self._options(part, depth)]
+        return options
 
 
 def _own(node: Node) -> int:
@@ -163,20 +194,22 @@ def _scaled(option: Option, factor: float, sites: int) -> Option:
     return constant * factor if factor else 0.0, behind | sites if behind or constant else 0, scaled
 
 
-def _add(constant: float, sites: int, terms: dict[Any, Any], option: Option) -> tuple[float, int]:
-    """Adds the option's terms to `terms`, and returns the new constant and its sites."""
+def _add(
+    constant: float, sites: int, terms: dict[Any, Any], option: Option, factor: float = 1, above: int = 0
+) -> tuple[float, int]:
+    """Adds a multiple of the option's terms to `terms`, and returns the new constant and its sites."""
     for key, (weight, own) in option[2].items():
         if weight:
             earlier = terms.get(key, (0.0, 0))
-            terms[key] = earlier[0] + weight, earlier[1] | own
-    return constant + option[0], sites | option[1]
+            terms[key] = earlier[0] + factor * weight, earlier[1] | own | above
+    return constant + factor * option[0], sites | option[1] | above if option[0] or option[1] else sites
 
 
-def sites_behind(node: Node, started: int, written: dict[int, int]) -> int:
+def sites_behind(node: Node, started: int, written: dict[int, int], most: int = MAX_WORK) -> int:
     """The sites that computed a number from the table's cells, such as the change in a sweep."""
     sites, pending = 0, [node]
     seen: set[int] = set()
-    while pending and len(seen) < MAX_WORK:
+    while pending and len(seen) < most:
         part = pending.pop()
         if id(part) not in seen and id(part) not in written:
             seen.add(id(part))

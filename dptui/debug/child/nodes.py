@@ -8,6 +8,8 @@ A site is one expression or statement of the program. A set of sites is an int w
 from __future__ import annotations
 
 import itertools
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 BITS_PER_SITE = 3
@@ -21,10 +23,16 @@ SUM = 2  # [(weight, node), ...]
 PRODUCT = 3  # (node, node)
 QUOTIENT = 4  # (node, node)
 CHOICE = 5  # [node, ...], of which the value is one
-OPAQUE = 6  # [node, ...], combined in some way that is not linear
+OPAQUE = 6  # [node, ...], combined in some way that is not linear, or not known
 LAZY = 7  # (function, index); function(index) gives the real kind and args
 
 clock = itertools.count(1)
+
+
+class Marks:
+    """What the leaves of one table have in common, from one moment on."""
+
+    is_read = False
 
 
 class Node:
@@ -65,8 +73,8 @@ def register(plain: type) -> None:
     PLAIN_OF[traced] = plain
 
 
-register(int)
-register(float)
+for _plain in (int, float, Fraction, Decimal):
+    register(_plain)
 
 
 def box(value: Any, origin: Node | int) -> Any:
@@ -110,6 +118,8 @@ def sites_in(value: Any) -> int:
     if type(value) in PLAIN_OF:
         origin = value.origin
         return int(origin if type(origin) is int else origin.sites)
+    if type(value) is slice:
+        value = value.start, value.stop, value.step
     sites = 0
     if isinstance(value, tuple) or (type(value) is list and len(value) < 100):
         for item in value:

@@ -26,6 +26,8 @@ class Policies:
         """`value` goes to some variables, or into `holder`. `decisions` is the count before it was computed."""
         site, targets, sources, tests, _ = facts
         tape = self._tape
+        if not (tape.decisions or holder is not None):
+            return
         is_decided = (
             tape.decisions != decisions
             or (holder is not None and not _DECIDING.isdisjoint(sources))

@@ -7,6 +7,7 @@ that table other values when the loop first begins.
 from __future__ import annotations
 
 import ast
+import gc
 import sys
 import types
 from array import array
@@ -14,29 +15,49 @@ from collections import deque
 from typing import Any, Callable
 
 from . import execute, tables
-from .flow import Flow, Loop
-from .instrument import RECORDER, TAPE, Rewriter
-from .nodes import CELL, as_node, clock
+from .control import MAX_MAKERS
+from .expressions import FILE, RECORDER, TAPE
+from .flow import Flow, Loop, dependencies
+from .instrument import Rewriter
+from .nodes import BOX_OF, Marks
 from .policies import Policies
+from .recursion import Recursion
+from .solves import solved_table
 from .tables import Path, Tables
-from .tape import MAX_MAKERS, Tape
-from .watch import FOLLOWED_RUNS, Idle, Watch
+from .tape import Tape
+from .variables import SEPARATOR, Variables
+from .watch import FOLLOWED_RUNS, LONG_SWEEP_STEPS, Idle, Watch
 
 MAX_RUNS = 400  # of a longer series, the first and the last are kept
 MAX_FAILURES = 3  # runs of a loop that did not sweep, after which it is left alone
-MAX_SOLVED_STATES = 1000
 STUCK_ITERATIONS = 100  # made by a loop with no counter, and still going at the time limit
 DESCRIBED_STEPS = 2  # of one policy iteration
 MAX_DIRECTIONS = 20
 MAX_FINAL_TABLES = 30
 MAX_PRINTS = 2000  # the last ones
 MAX_PRINTING_FRAMES = 6
-FILE = "_dptui_file"  # a global that marks each of the learner's modules
+MAX_FINAL_CELLS = 5000
+GC_THRESHOLD = 200_000  # following makes millions of small objects, and few of them are garbage
+RECURSION_LIMIT = 4000  # the hooks add frames of their own
+EARLY_RUNS = 3  # of one loop; a long policy step is followed only after these
 
 
 class _Everything(set):  # type: ignore[type-arg]
     def __contains__(self, item: object) -> bool:
         return True
+
+
+def _no_loop(ran: int) -> dict[str, Any]:
+    """The facts of a run that is a linear solve or a recursion."""
+    return {
+        "is_while": False,
+        "is_certain": True,
+        "tests": [],
+        "ran": ran,
+        "made": 0,
+        "head": 0,
+        "counts": False,
+    }
 
 
 class Recorder:
@@ -48,6 +69,9 @@ class Recorder:
         self.tape.solved = self._solved
         self.tables = Tables(self.tape)
         self.policies = Policies(self.tape, self.tables)
+        self._recursion = Recursion(self.tape, self.tables)
+        self._dependencies: list[tuple[str, int, set[str], set[str]]] = []
+        self._is_step_long = False  # what the program does between runs
         self.active: list[Watch] = []
         self.printed_length = 0
         self._prints: deque[tuple[int, int, list[tuple[str, int]]]] = deque(maxlen=MAX_PRINTS)
@@ -85,6 +109,7 @@ class Recorder:
             return len(self._loops) - 1
 
         self._flow.add(tree)
+        self._dependencies += [(file, *each) for each in dependencies(tree)]
         self._names.clear()
         body = Rewriter(tree, site, loop).block(tree.body)
         futures = [at for at, node in enumerate(body) if getattr(node, "module", "") == "__future__"]
@@ -93,6 +118,8 @@ class Recorder:
         return ast.fix_missing_locations(ast.Module(body, []))
 
     def names(self) -> dict[str, Any]:
+        gc.set_threshold(GC_THRESHOLD)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         return {TAPE: self.tape, RECORDER: self}
 
     def printed(self, text: str) -> None:
@@ -111,19 +138,24 @@ class Recorder:
     def note(self, facts: tuple[Any, ...], decisions: int, value: Any, holder: Any) -> Any:
         if self._runs and not self._runs[-1]["tables"][0]["name"] and facts[1]:
             self._runs[-1]["tables"][0]["name"] = facts[1][0]  # the variable that receives a linear solve
-        is_sweeping = any(watch.is_sweeping for watch in self.active)
-        if not is_sweeping and len(self._makers) < MAX_MAKERS and tables.is_container(value):
-            self._makers.setdefault(id(value), (self.tape.bits[facts[0]], value))
-        is_shallow = facts[4] is None and isinstance(value, list) and value and tables.is_container(value[0])
-        if (
-            (facts[4] or is_shallow)
-            and holder is None
-            and tables.is_container(value)
-            and not isinstance(value, tuple)
-        ):
-            self._aliases |= self.tape.bits[facts[0]]
+        if type(value) not in BOX_OF and tables.is_container(value):
+            self._note_container(self.tape.bits[facts[0]], value, facts[4] if holder is None else False)
         self.policies.note(facts, decisions, value, holder)
         return value
+
+    def _note_container(self, site: int, value: Any, shares: bool | None) -> None:
+        """`shares` is True for a second name, and None for a shallow copy."""
+        if len(self._makers) < MAX_MAKERS and not any(watch.is_sweeping for watch in self.active):
+            self._makers.setdefault(id(value), (site, value))
+        is_shallow = shares is None and isinstance(value, list) and value and tables.is_container(value[0])
+        if (shares or is_shallow) and not isinstance(value, tuple):
+            self._aliases |= site
+
+    def returned(self, function: tuple[int, str], site: int, arguments: tuple[Any, ...], value: Any) -> Any:
+        """A recursive function returns. It may be the table, unless a loop has been seen to sweep."""
+        if self._known or any(watch.is_certain for watch in self.active):
+            return value
+        return self._recursion.returned(function, site, arguments, value)
 
     def watch(self, number: int) -> Idle:
         loop = self._loops[number]
@@ -145,9 +177,21 @@ class Recorder:
             return [self._known[watch.loop.site]]
         wanted = self._options.get("table")
         found = tables.paths(watch.frame, names | {wanted.rpartition(".")[2]} if wanted else names)
+        if len(carried := self._carried(watch, found)) > 1:
+            found.append(Path((SEPARATOR.join(carried),)))
         if watch.loop.only_counts:
             self._seen.update(dict.fromkeys(path.label() for path in found))
         return [path for path in found if not wanted or wanted in (path.label(), path.names[-1], path.field)]
+
+    def _carried(self, watch: Watch, found: list[Path]) -> list[str]:
+        """Separate variables that could be the table, in a program that has shown no other."""
+        outer = (path for other in self.active for path in other.tracks if other is not watch)
+        if watch.ticks > 1 or self._known or len(watch.loop.carried) < 2:
+            return []
+        names = list(Variables(watch.frame, watch.loop.carried))
+        others = (path for path in (*found, *outer) if path.label() not in names and not path.is_of_variables)
+        cells = (self.tables.read(path.find(watch.frame), path.field) for path in others)
+        return [] if any(each and sum(v == v for v in each[1]) > 1 for each in cells) else names
 
     def made(self, table: Any, origins: list[Any]) -> int:
         """The sites that made a table and its starting values."""
@@ -217,7 +261,9 @@ class Recorder:
         self._add_run(
             site, watch.result(), ending, watch.printed_before, facts, watch.is_certain or watch.ticks > 2
         )
-        if self._successes[site] < FOLLOWED_RUNS or not self.active:
+        count, chooses = self._successes[site], watch.is_choosing
+        is_repeated = count >= FOLLOWED_RUNS or (count >= EARLY_RUNS and self._is_step_long and not chooses)
+        if not (is_repeated and (self.active or self._is_step_long)):
             self.tape.resume()
             self._marks = watch.mark_result()
             self.policies.refresh(watch.frame)
@@ -257,6 +303,7 @@ class Recorder:
     def _close_last_run(self) -> None:
         if self._runs:
             run = self._runs[-1]
+            self._is_step_long |= self.tape.steps_taken > LONG_SWEEP_STEPS
             run["directions"] += self.tape.directions[:MAX_DIRECTIONS]
             self.tape.directions = []
             run["policies"] = self.policies.take() or run["policies"]
@@ -270,52 +317,15 @@ class Recorder:
         return sum(other["around"] == run["around"] for other in self._runs) <= DESCRIBED_STEPS
 
     def _solved(self, sites: int, matrix: Any, vector: Any, result: Any) -> Any:
-        """x from A·x = b is a table that satisfies x = b + (I − A)·x, so it is recorded as one sweep."""
-        self.tape.find_numpy()
-        arrays, np = self.tape.arrays, self.tape.arrays.np
-        solution = result[0] if isinstance(result, tuple) else result
-        size = np.size(solution)
-        if matrix.shape != (size, size) or size > MAX_SOLVED_STATES or any(w.is_certain for w in self.active):
-            return result
-        dense = np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
-        weights, ids, rewards = np.eye(size) - dense, arrays.ids(dense), np.ravel(arrays.ids(vector))
-        forms = {}
-        for row, reward in enumerate(np.ravel(vector).tolist()):
-            columns = np.flatnonzero(np.abs(weights[row]) > 1e-14).tolist()
-            terms = [
-                ((c,), False, float(weights[row, c]), sites | arrays.sites(ids[row, c])) for c in columns
-            ]
-            forms[row] = (
-                next(clock),
-                self.tape.last_site,
-                sites,
-                False,
-                [(float(reward), sites | arrays.sites(rewards[row]), terms)],
-            )
-        values = array("d", np.ravel(solution).tolist()).tobytes()
-        sweep = {
-            "number": 1,
-            "keys": [(row,) for row in range(size)],
-            "before": values,
-            "after": values,
-            "forms": forms,
-            "is_whole": True,
-        }
-        self.collect()
-        self._close_last_run()
-        facts = {
-            "is_while": False,
-            "is_certain": True,
-            "tests": [],
-            "ran": sites,
-            "made": 0,
-            "head": 0,
-            "counts": False,
-        }
-        table = {"name": "", "sweeps": [sweep], "stage_axis": None, "decides": False, "zeroes": False}
-        self._add_run(self.tape.last_site, [table], "solved", self.printed_length, facts, True)
-        marks = self._marks = object()
-        arrays.computed(solution, 0, lambda index: (CELL, (marks, index, as_node(0, solution.item(index)))))
+        solution, marks = result[0] if isinstance(result, tuple) else result, Marks()
+        is_inside_a_sweep = any(watch.is_certain for watch in self.active)
+        if not is_inside_a_sweep and (
+            table := solved_table(self.tape, sites, matrix, vector, solution, marks)
+        ):
+            self.collect()
+            self._close_last_run()
+            self._add_run(self.tape.last_site, [table], "solved", self.printed_length, _no_loop(sites), True)
+            self._marks = marks
         return result
 
     def _final_tables(self) -> list[dict[str, Any]]:
@@ -323,7 +333,7 @@ class Recorder:
         found = []
         for path in tables.paths(frame, _Everything())[-MAX_FINAL_TABLES:]:
             cells = self.tables.read(path.find(frame), path.field)
-            if cells and sum(value == value for value in cells[1]) > 1:
+            if cells and 1 < sum(value == value for value in cells[1]) <= MAX_FINAL_CELLS:
                 keys = [self.tables.plain_key(key) for key in cells[0]]
                 found.append({"name": path.label(), "keys": keys, "values": array("d", cells[1]).tobytes()})
         return found
@@ -332,7 +342,9 @@ class Recorder:
         self.tape.on = False
         self.collect()
         self._close_last_run()
-        has_runs = any(run["is_certain"] for run in self._runs)
+        if not any(run["is_certain"] for run in self._runs) and (found := self._recursion.table()):
+            self._runs.clear()
+            self._add_run(found[0], [found[1]], "ran-out", 0, _no_loop(self._ran), True)
         return {
             "sites": self._sites,
             "runs": self._runs,
@@ -348,5 +360,6 @@ class Recorder:
             "bad_key": self.tape.bad_key,
             "good_keys": self.tape.good_keys,
             "candidates": list(self._seen),
-            "final": [] if has_runs else self._final_tables(),
+            "final": self._final_tables(),
+            "dependencies": self._dependencies,
         }

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import itertools
 import numbers
 import types
+from array import ArrayType
+from collections import deque
 from typing import Any, Iterator, NamedTuple
 
 from .execute import is_library
-from .nodes import BOX_OF, CELL, Node, as_node, box, is_computed, node_of, origin_of, unbox
+from .expressions import FILE
+from .frames import is_frame
+from .nodes import BOX_OF, CELL, Marks, Node, as_node, box, is_computed, node_of, origin_of, unbox
 from .tape import Tape
+from .variables import SEPARATOR, Variables, assign, lookup
 
 MAX_CELLS = 60_000
 MAX_NESTING = 4
 MAX_ATTRIBUTE_DEPTH = 3
 NAN = float("nan")
+
+_FIELD = "[…]."
+_SEQUENCES = (list, tuple, deque, ArrayType)
 
 
 class Path(NamedTuple):
@@ -24,21 +33,41 @@ class Path(NamedTuple):
     names: tuple[str, ...]  # a variable, then attributes
     field: str = ""  # the attribute that holds the number, where each cell is an object
 
+    @classmethod
+    def named(cls, label: str) -> Path:
+        names, _, field = label.partition(_FIELD)
+        return cls(tuple(names.split(".")), field)
+
+    @property
+    def is_of_variables(self) -> bool:
+        return SEPARATOR in self.names[0]
+
     def label(self) -> str:
-        return ".".join(self.names) + (f"[…].{self.field}" if self.field else "")
+        return ".".join(self.names) + (_FIELD + self.field if self.field else "")
 
     def find(self, frame: types.FrameType) -> Any:
         first = self.names[0]
-        value = frame.f_locals.get(first, frame.f_globals.get(first))
+        value = Variables(frame, first.split(SEPARATOR)) if self.is_of_variables else lookup(frame, first)
         for name in self.names[1:]:
             value = _attributes(value).get(name)
         return value
 
+    def put(self, frame: types.FrameType, table: Any) -> None:
+        if len(self.names) == 1:
+            assign(frame, self.names[0], table)
+        else:
+            with contextlib.suppress(AttributeError, TypeError):
+                object.__setattr__(Path(self.names[:-1]).find(frame), self.names[-1], table)
+
 
 def _attributes(value: Any) -> dict[str, Any]:
-    """The attributes of the learner's own objects, classes and modules."""
+    """The attributes of the learner's own objects, classes and modules, and what their closures hold."""
     if isinstance(value, types.ModuleType):
         return {} if is_library(getattr(value, "__file__", None) or enum.__file__) else vars(value)
+    if isinstance(value, types.FunctionType) and FILE in value.__globals__:
+        with contextlib.suppress(ValueError):  # a cell is still empty
+            cells = zip(value.__code__.co_freevars, value.__closure__ or ())
+            return {name: cell.cell_contents for name, cell in cells}
     if isinstance(value, (types.FunctionType, enum.Enum, numbers.Number)) or hasattr(
         type(value), "__array__"
     ):
@@ -53,7 +82,7 @@ def _attributes(value: Any) -> dict[str, Any]:
 
 
 def is_container(value: Any) -> bool:
-    return isinstance(value, (list, dict, tuple)) or (
+    return isinstance(value, (dict, *_SEQUENCES)) or (
         hasattr(type(value), "__array__") and len(getattr(value, "shape", ())) > 0
     )
 
@@ -61,12 +90,13 @@ def is_container(value: Any) -> bool:
 def paths(frame: types.FrameType, names: set[str]) -> list[Path]:
     """Containers that go by one of these names, and those of objects that have such an attribute."""
     found: list[Path] = []
-    seen = set()
+    seen: set[int] = set()
     level: list[tuple[tuple[str, ...], Any]] = [
         ((name,), value) for name, value in {**frame.f_globals, **frame.f_locals}.items()
     ]
     for _ in range(MAX_ATTRIBUTE_DEPTH + 1):
         deeper = []
+        seen.update(id(value) for _, value in level if is_container(value))
         for route, value in level:
             if route[-1].startswith(("__", "_dptui")):
                 continue
@@ -77,9 +107,18 @@ def paths(frame: types.FrameType, names: set[str]) -> list[Path]:
                     found.append(Path(route))
             elif id(value) not in seen:
                 seen.add(id(value))
-                deeper += [((*route, name), part) for name, part in _attributes(value).items()]
+                parts = _attributes(value)
+                if isinstance(value, types.FunctionType):
+                    parts = {name: part for name, part in parts.items() if id(part) not in seen}
+                elif route[-1] in names and _is_frozen(value):
+                    names = names | set(parts)  # it is replaced as a whole
+                deeper += [((*route, name), part) for name, part in parts.items()]
         level = deeper
     return found
+
+
+def _is_frozen(value: Any) -> bool:
+    return bool(getattr(getattr(type(value), "__dataclass_params__", None), "frozen", False))
 
 
 def first_cell(value: Any) -> Any:
@@ -98,7 +137,11 @@ def _as_array(value: Any) -> Any:
     """A NumPy array for a NumPy array, a tensor or a data frame."""
     if hasattr(value, "detach"):
         return value.detach().cpu().numpy()
-    return value.to_numpy() if hasattr(value, "to_numpy") else value
+    if not is_frame(value):
+        return value
+    if value.ndim == 2 and len(set(value.dtypes)) > 1:  # to_numpy would make a copy, of objects
+        return {name: column.to_numpy() for name, column in value.items()}
+    return value.to_numpy()
 
 
 def _slots(value: Any, field: str, key: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any, Any, Any]]:
@@ -107,7 +150,7 @@ def _slots(value: Any, field: str, key: tuple[Any, ...]) -> Iterator[tuple[tuple
         raise ValueError
     if isinstance(value, dict):
         items: Any = value.items()
-    elif isinstance(value, (list, tuple)) or value.dtype.kind not in "fiub":
+    elif isinstance(value, _SEQUENCES) or value.dtype.kind not in "fiub":
         items = enumerate(value)
     else:
         yield key, None, None, value
@@ -120,6 +163,13 @@ def _slots(value: Any, field: str, key: tuple[Any, ...]) -> Iterator[tuple[tuple
             yield from _slots(_as_array(item), inner_field, inner_key)
         else:
             yield inner_key, holder, place, item
+
+
+def _labelled(frame: Any, keys: list[Any]) -> list[Any]:
+    """The labels of a pandas object, in place of positions."""
+    if frame.ndim == 2 and len(set(frame.dtypes)) > 1:
+        return [(frame.index[row], column) for column, row in keys]
+    return list(itertools.product(*frame.axes))
 
 
 def holds_a_result(value: Any) -> bool:
@@ -151,6 +201,8 @@ class Tables:
         keys: list[Any] = []
         values: list[float] = []
         try:
+            if not field and (found := self._read_plain(table)):
+                return found
             for key, holder, _, item in _slots(_as_array(table), field, ()):
                 if holder is None and item is not None:
                     if item.size > MAX_CELLS or item.dtype.kind == "b":
@@ -172,7 +224,20 @@ class Tables:
                     return None
         except (AttributeError, TypeError, ValueError, OverflowError):
             return None
-        return keys, values
+        return _labelled(table, keys) if is_frame(table) else keys, values
+
+    def _read_plain(self, table: Any) -> tuple[list[Any], list[float]] | None:
+        """The usual lists and dicts of numbers, quickly, since a table is read after every sweep."""
+        if type(table) not in (list, dict) or not 0 < len(table) <= MAX_CELLS:
+            return None
+        items, shape = table, (len(table),)
+        if type(table) is dict:
+            items = table.values()
+        elif set(map(type, table)) == {list} and len(set(map(len, table))) == 1:
+            items, shape = list(itertools.chain.from_iterable(table)), (len(table), len(table[0]))
+        if len(items) > MAX_CELLS or not BOX_OF.keys() >= set(map(type, items)):
+            return None
+        return list(zip(table)) if type(table) is dict else self._keys(shape), list(map(float, items))
 
     def origins(self, table: Any, field: str) -> list[Any]:
         """The origin of each cell, in the order of `read`."""
@@ -186,18 +251,40 @@ class Tables:
                 found.append(origin_of(item))
         return found
 
-    def mark(self, table: Any, field: str) -> object:
+    def mark(self, path: Path, frame: types.FrameType) -> Marks:
         """Make each cell the leaf of whatever is computed from it. Returns what those leaves have in common."""
-        marks, index = object(), 0
-        for _, holder, place, item in list(_slots(_as_array(table), field, ())):
-            if holder is None and item is not None:
-                self._mark_array(item, marks, index)
-                index += item.size
-                continue
-            if type(item) in BOX_OF and not isinstance(holder, tuple):
-                _put(holder, place, box(item, Node(CELL, item, 0, (marks, index, node_of(item)))))
-            index += 1
+        marks, table = Marks(), _as_array(path.find(frame))
+        marked = self._marked(table, path.field, marks, [0])
+        if marked is not table:
+            path.put(frame, marked)
         return marks
+
+    def _marked(self, value: Any, field: str, marks: Marks, count: list[int]) -> Any:
+        """Changes a container in place, but rebuilds a tuple. `count` holds the number of cells so far."""
+        if field and is_container(inner := _attributes(value).get(field)):
+            self._marked(inner, "", marks, count)
+            return value
+        if not is_container(value):
+            count[0] += 1
+            number = _attributes(value).get(field) if field else value
+            if type(number) not in BOX_OF:
+                return value
+            number = box(number, Node(CELL, number, 0, (marks, count[0] - 1, node_of(number))))
+            if field:
+                _put(value, field, number)
+            return value if field else number
+        if isinstance(value, tuple):
+            parts = [self._marked(item, field, marks, count) for item in value]
+            return tuple.__new__(type(value), parts)
+        table = _as_array(value)
+        if not isinstance(table, (dict, *_SEQUENCES)) and table.dtype.kind in "fiub":
+            self._mark_array(table, marks, count[0])
+            count[0] += table.size
+            return value
+        for place, item in list(table.items() if isinstance(table, dict) else enumerate(table)):
+            if (marked := self._marked(item, field, marks, count)) is not item:
+                table[place] = marked
+        return value
 
     def overwrite(self, table: Any, field: str, values: dict[int, float]) -> None:
         """`values` is by position, in the order of `read`."""
@@ -212,7 +299,7 @@ class Tables:
                 _put(holder, place, values[index])
             index += 1
 
-    def _mark_array(self, array: Any, marks: object, first: int) -> None:
+    def _mark_array(self, array: Any, marks: Marks, first: int) -> None:
         if not self._tape.is_array(array):
             return
         arrays = self._tape.arrays
@@ -239,7 +326,9 @@ class Tables:
                     return None
         except (AttributeError, TypeError, ValueError):
             return None
-        return [(self.plain_key(key), self._plain(item)) for key, item in cells]
+        keys = [key for key, _ in cells]
+        keys = _labelled(policy, keys) if is_frame(policy) else keys
+        return [(self.plain_key(key), self._plain(item)) for key, (_, item) in zip(keys, cells)]
 
     def plain_key(self, key: Any) -> tuple[Any, ...]:
         """A key as one flat tuple of numbers and strings."""

@@ -8,78 +8,25 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from array import array
 from typing import TYPE_CHECKING, Any
 
-from . import tables
 from .flow import Loop
-from .forms import Forms, NotLinear, plain, sites_behind
-from .nodes import CELL, LAZY, Node, clock, node_of, sites_in
+from .forms import sites_behind
+from .nodes import clock, node_of, sites_in
 from .tables import Path
+from .tracks import TRIAL_ITERATIONS, Track
 
 if TYPE_CHECKING:
     from .recorder import Recorder
 
-TRIAL_ITERATIONS = 3  # to show that a loop sweeps; their arithmetic is followed
 LONG_SWEEP_STEPS = 2000  # one such sweep shows the whole model, and more would be slow
 FOLLOWED_RUNS = 12  # of one loop
-KEPT_NUMBERS = 300_000  # of a run's first sweeps; later ones are sampled
 MAX_UNFOLLOWED_TABLES = 4
+MAX_NODES_TESTED = 5000  # behind the number that a stopping test measures
 CHECK_EVERY = 10  # sweeps
 SETTLED_SWEEPS = 50  # with no change, in a loop that counts nothing: it will never end
 UNSETTLED_SWEEPS = 3000  # with a change that has stopped shrinking
 MAX_ROUNDS = 1000  # of a loop around runs, such as policy iteration's
-
-
-class Track:
-    """The history of one variable in one run of a loop."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.marks: object = None
-        self.keys: list[Any] = []
-        self.values: list[float] = []
-        self.sweeps: list[dict[str, Any]] = []
-        self.count = self.made = 0
-        self.zeroes_reads = self.feeds_itself = self.reads_others = self.is_ruled_out = False
-        self.stage_axis: int | None = None  # where the table keeps every sweep, as V[t][s] does
-        self._cells: set[Any] = set()
-        self._kept = 0
-        self._last_is_sample = True
-
-    def add(self, keys: list[Any], values: list[float], forms: Any = None) -> dict[str, Any]:
-        before = self.values
-        if keys is not self.keys and keys != self.keys:
-            known = dict(zip(self.keys, before))
-            before = [known.get(key, tables.NAN) for key in keys]
-            self.keys = keys
-        self.count += 1
-        self.values = values
-        sweep = {
-            "number": self.count,
-            "keys": self.keys,
-            "before": before,
-            "after": values,
-            "forms": forms,
-            "is_whole": True,
-        }
-        if not self._last_is_sample and self.sweeps[-2]["number"] % self._spacing():
-            del self.sweeps[-2]
-        self._kept += len(values)
-        self._last_is_sample = self._kept < KEPT_NUMBERS or len(self.sweeps) <= TRIAL_ITERATIONS
-        self.sweeps.append(sweep)
-        return sweep
-
-    def _spacing(self) -> int:
-        return 1 << max(self.count.bit_length() - 4, 0)
-
-    def note_written(self, cells: set[Any], read: set[Any]) -> None:
-        """Sweeps write the same cells again, or the next stage. A loop over rows or states does neither."""
-        axes = [axis for axis in (0, -1) if _is_next_stage(cells, read, axis)]
-        axis = axes[0] if axes else None
-        if self._cells and not self._cells & cells and (axis is None or axis != self.stage_axis):
-            self.is_ruled_out = True
-        self._cells, self.stage_axis = cells, axis
 
 
 class Idle:
@@ -113,11 +60,8 @@ class Watch(Idle):
         self.number = next(clock)
         self.printed_before = recorder.printed_length
         self._started = self._compared = 0
-        self._decides = self._is_heavy = False
-        self._is_followed = False
+        self._decides = self._is_followed = False
         self._settled, self._checkpoint = 0, float("inf")
-        self._written: dict[int, int] = {}
-        self._kept_alive: list[Any] = []
 
     def __enter__(self) -> Watch:
         self.frame = sys._getframe(1)
@@ -150,6 +94,7 @@ class Watch(Idle):
 
     def __exit__(self, kind: Any, *error: Any) -> None:
         self._recorder.active.remove(self)
+        self._tape.is_idle = False
         if kind is not None and not issubclass(kind, (SystemExit, GeneratorExit)):
             self.ending = "crashed" if issubclass(kind, Exception) else "cut"
         with contextlib.suppress(RecursionError, MemoryError):
@@ -165,7 +110,7 @@ class Watch(Idle):
         if self._is_followed and self.loop.only_counts:
             tape.resume()
         elif self.is_sweeping:
-            tape.on = False
+            tape.on, tape.is_idle = False, self.is_certain
         self._is_followed &= tape.on
         if not self.is_sweeping:
             for path in self._recorder.candidates(self, self._names):
@@ -191,7 +136,7 @@ class Watch(Idle):
             if self._is_followed and self.ticks == 1:
                 track.made = self._recorder.made(table, self._tables.origins(table, path.field))
             if self._is_followed:
-                track.marks = self._tables.mark(table, path.field)
+                track.marks = self._tables.mark(path, self.frame)
 
     def _end_iteration(self) -> None:
         is_first = not any(track.sweeps for track in self.tracks.values())
@@ -203,13 +148,17 @@ class Watch(Idle):
             cells = self._tables.read(table, track.path.field)
             if cells is None:
                 continue
-            forms = self._forms(track, table, cells[0]) if self._is_followed and track.marks else None
+            forms = None
+            if self._is_followed and track.marks:
+                origins = self._tables.origins(table, track.path.field)
+                rivals = (each for each in self._tape.rivals if each[0] > self._started)
+                forms = track.forms(cells[0], origins, self._started, rivals)
             sweep = track.add(*cells, forms)
             sweep["is_whole"] = self._tape.on  # whether it was followed to its end
         if self._is_followed and self.loop.only_counts:
             self._recorder.collect()
             self._note_tests()
-            if self._is_heavy:
+            if any(track.is_heavy for track in self.tracks.values()):
                 self._tape.stop_following()
             self._decides |= self._tape.choices - self._compared > 1
             if self._tape.steps_taken > LONG_SWEEP_STEPS and any(
@@ -218,47 +167,16 @@ class Watch(Idle):
                 self._followed = 0
                 self._decide(is_last=False)
 
-    def _forms(self, track: Track, table: Any, keys: list[Any]) -> dict[int, Any] | None:
-        """For each cell that was written: (time, site, sites of the write, whether it chose, options or None)."""
-        origins = self._tables.origins(table, track.path.field)
-        unmarked = {cell: _unmarked(node) for cell, node in enumerate(origins) if isinstance(node, Node)}
-        nodes = {cell: node for cell, node in unmarked.items() if node.kind and node.time > self._started}
-        written = {id(node): cell for cell, node in nodes.items()}
-        forms = Forms(track.marks, self._started, written)
-        found: dict[int, Any] = {}
-        position = {key: cell for cell, key in enumerate(keys)}
-        moved = [position.get(key, -1) for key in track.keys]
-        fed: set[Any] = set()
-        sources: set[Any] = set()
-        for cell, node in nodes.items():
-            try:
-                options = plain(forms.of(node), moved)
-            except (NotLinear, RecursionError, TypeError, OverflowError):
-                found[cell] = node.time, node.site, node.sites, forms.chose, None
-                continue
-            read = {other for *_, terms in options for cells, *_ in terms for other in cells}
-            if read == {cell} and len(options) == 1 and not options[0][0] and options[0][2][0][2] == 1:
-                continue  # copied as it was
-            found[cell] = node.time, node.site, node.sites, forms.chose, options
-            if read:
-                fed.add(keys[cell])
-                sources.update(keys[other] for other in read)
-                track.reads_others |= read != {cell}
-        track.zeroes_reads |= forms.zeroed
-        self._is_heavy |= forms.is_exhausted
-        if len(fed) > 1:
-            track.feeds_itself = True
-            track.note_written(fed, sources)
-            self._written, self._kept_alive = written, origins
-        return found
-
     def _note_tests(self) -> None:
+        written = {}
+        for track in self.tracks.values():
+            written.update(track.written if track.feeds_itself else {})
         for site, (measured, threshold) in self._tape.tests.items():
             if measured is None and site not in self.loop.exit_sites:
                 continue
             number, sites = None, 0
             if self._tape.is_number(measured):
-                number, sites = float(measured), sites_behind(node_of(measured), 0, self._written)
+                number, sites = float(measured), sites_behind(node_of(measured), 0, written, MAX_NODES_TESTED)
             self.tests.append((self.ticks, site, number, sites, float(threshold), sites_in(threshold)))
 
     def _decide(self, is_last: bool) -> None:
@@ -268,6 +186,7 @@ class Watch(Idle):
         wanted = self._recorder.known_table(self.loop)
         tracks = [track for track in self.tracks.values() if track.sweeps and not track.is_ruled_out]
         fed = [track for track in tracks if track.feeds_itself or track.path == wanted]
+        fed = [track for track in fed if track.reads_others or not track.path.is_of_variables]
         if not self.loop.only_counts:
             fed = [
                 track
@@ -281,7 +200,11 @@ class Watch(Idle):
             for track in fed:
                 self.made |= track.made
         elif is_last or self.ticks > TRIAL_ITERATIONS or not self.loop.only_counts:
-            changing = [track for track in tracks if self.loop.only_counts and _changes(track)]
+            changing = [track for track in tracks if track.changes or track.is_rewritten]
+            changing = [
+                track for track in changing if self.loop.only_counts and not track.path.is_of_variables
+            ]
+            changing.sort(key=lambda track: not track.is_rewritten)
             self.tracks = {track.path: track for track in changing[:MAX_UNFOLLOWED_TABLES]}
             self.is_ruled_out = not self.tracks
             self.is_sweeping = bool(self.tracks)
@@ -293,12 +216,8 @@ class Watch(Idle):
 
     def _check_progress(self) -> None:
         """End a loop that cannot end by itself."""
-        number, change = self.ticks - 1, 0.0
-        for sweep in (track.sweeps[-1] for track in self.tracks.values() if track.sweeps):
-            gaps = (
-                abs(new - (old if old == old else 0)) for new, old in zip(sweep["after"], sweep["before"])
-            )
-            change = max([change, *(gap for gap in gaps if gap > 0)])
+        number = self.ticks - 1
+        change = max((track.last_change for track in self.tracks.values() if track.sweeps), default=0.0)
         # A table that was not seen to feed itself may be idle while the loop does something else.
         could_settle = self.is_certain or self._settled == number - CHECK_EVERY
         self._settled = self._settled + CHECK_EVERY if could_settle and not change else 0
@@ -310,69 +229,20 @@ class Watch(Idle):
         if self._settled >= SETTLED_SWEEPS or is_stuck:
             self._recorder.give_up(self)
 
+    @property
+    def is_choosing(self) -> bool:
+        """Whether the sweeps that were followed take the best of some actions."""
+        sweeps = (sweep for track in self.tracks.values() for sweep in track.sweeps[:TRIAL_ITERATIONS])
+        return any(form[3] for sweep in sweeps for form in (sweep["forms"] or {}).values())
+
     def mark_result(self) -> object:
         """So that a policy which is chosen by these values can be recognised."""
         marks = []
         for track in self.tracks.values():
             table = track.path.find(self.frame)
             if self._tables.read(table, track.path.field):
-                marks.append(self._tables.mark(table, track.path.field))
+                marks.append(self._tables.mark(track.path, self.frame))
         return marks[0] if marks else None
 
     def result(self) -> list[dict[str, Any]]:
-        found = []
-        for track in self.tracks.values():
-            keys: dict[int, Any] = {}
-            for sweep in track.sweeps:
-                if id(sweep["keys"]) not in keys:
-                    keys[id(sweep["keys"])] = [self._tables.plain_key(key) for key in sweep["keys"]]
-            sweeps = [
-                {
-                    **sweep,
-                    "keys": keys[id(sweep["keys"])],
-                    **{side: array("d", sweep[side]).tobytes() for side in ("before", "after")},
-                }
-                for sweep in track.sweeps
-            ]
-            found.append(
-                {
-                    "name": track.path.label(),
-                    "sweeps": sweeps,
-                    "stage_axis": track.stage_axis,
-                    "decides": self._decides,
-                    "zeroes": track.zeroes_reads,
-                }
-            )
-        return found
-
-
-def _unmarked(node: Node) -> Node:
-    """What a cell holds beneath the marks of this and other loops."""
-    while True:
-        if node.kind == LAZY:
-            node.expand()
-        if node.kind != CELL:
-            return node
-        node = node.args[2]
-
-
-def _is_next_stage(written: set[Any], read: set[Any], axis: int) -> bool:
-    stages = [{key[axis] for key in keys if len(key) > 1} for keys in (written, read)]
-    if any(len(stage) != 1 for stage in stages):
-        return False
-    new, old = (next(iter(stage)) for stage in stages)
-    return isinstance(new, int) and isinstance(old, int) and abs(new - old) == 1
-
-
-def _changes(track: Track) -> bool:
-    """Whether several cells change at a time, and not different ones each time."""
-    changed = [
-        {
-            cell
-            for cell, (new, old) in enumerate(zip(sweep["after"], sweep["before"]))
-            if new == new and new != old
-        }
-        for sweep in track.sweeps
-    ]
-    changed = [cells for cells in changed if cells]
-    return any(len(cells) > 1 for cells in changed) and (len(changed) < 2 or bool(changed[0] & changed[1]))
+        return [{**track.result(self._tables), "decides": self._decides} for track in self.tracks.values()]
