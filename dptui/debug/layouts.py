@@ -48,7 +48,7 @@ def _candidates(keys: Sequence[Key], reference: Reference) -> Iterator[Layout]:
             yield name, np.where(is_whole, states, -1)
     yield from _flat(np.arange(len(keys)), reference)
     if (
-        len(keys) <= MAX_PERMUTED_STATES
+        len(keys) <= (MAX_PERMUTED_STATES if width == 1 else reference.size)
         and reference.size <= MAX_PERMUTED_STATES
         and problem.names is not None
     ):

@@ -383,7 +383,7 @@ def _of_records(table: Table) -> Table:
         return table
     for axis in (-1, 0):
         fields, (field, *others) = {key[axis] for key in table.keys}, {key[axis] for key in used}
-        is_pair = axis == -1 and len(fields) == 2 and len(used) >= LEAST_PAIRS
+        is_pair = len(fields) == 2 and len(used) >= LEAST_PAIRS
         if not others and len(fields) > 1 and (isinstance(field, str) or is_pair):
             kept = [cell for cell, key in enumerate(table.keys) if key[axis] == field]
             keys = tuple(table.keys[cell][:-1] if axis else table.keys[cell][1:] for cell in kept)

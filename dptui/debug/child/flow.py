@@ -234,6 +234,8 @@ def _computed_with(nodes: list[ast.AST]) -> set[str]:
     shown: set[int] = set()
     for node in nodes:
         is_call = isinstance(node, ast.Call) and name_of(node.func) in _SHOWING
+        if is_call and any(map(_takes_several_names, ast.walk(node))) and name_of(node.func) == "append":  # type: ignore[attr-defined]
+            continue
         if is_call or isinstance(node, (ast.JoinedStr, ast.Compare, ast.Return)):
             shown.update(map(id, ast.walk(node)))
     names: set[str] = set()
@@ -245,6 +247,12 @@ def _computed_with(nodes: list[ast.AST]) -> set[str]:
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple):
             names |= names_in(node.value)
     return names
+
+
+def _takes_several_names(node: ast.AST) -> bool:
+    """As q(V, s, a) does."""
+    is_call = isinstance(node, ast.Call) and name_of(node.func) not in _SHOWING
+    return is_call and sum(isinstance(arg, ast.Name) for arg in getattr(node, "args", ())) > 1
 
 
 def _counted(node: ast.AST) -> set[str]:

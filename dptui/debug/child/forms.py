@@ -92,9 +92,9 @@ class Forms:
             factor, sites = float(node.args[fixed].value), node.sites | _sites_of([parts[fixed]])
             if node.kind == PRODUCT:
                 self.zeroed |= not factor
-                return [_scaled(option, factor, sites) for option in varying[0]]
+                return [scaled(option, factor, sites) for option in varying[0]]
             if fixed and factor:
-                return [_scaled(option, 1 / factor, sites) for option in varying[0]]
+                return [scaled(option, 1 / factor, sites) for option in varying[0]]
         raise NotLinear
 
     def _is_inner(self, node: Node) -> bool:
@@ -136,7 +136,7 @@ class Forms:
             if len(options) == 1:
                 constant, sites = _add(constant, sites, terms, options[0], weight, above)
             elif choices is None:
-                choices = [_scaled(option, weight, own) for option in options]
+                choices = [scaled(option, weight, own) for option in options]
             else:
                 raise NotLinear
         if choices is None:
@@ -171,7 +171,7 @@ class Forms:
             if inner.kind == CHOICE and self._is_inner(inner):
                 pending += [(child, own | inner.sites) for child in reversed(inner.args)]
             else:
-                options += [_scaled(option, 1, above) for option in self._options(part, depth)]
+                options += [scaled(option, 1, above) for option in self._options(part, depth)]
         return options
 
 
@@ -188,10 +188,10 @@ def _sites_of(parts: list[Options]) -> int:
     return sites
 
 
-def _scaled(option: Option, factor: float, sites: int) -> Option:
+def scaled(option: Option, factor: float, sites: int) -> Option:
     constant, behind, terms = option
-    scaled = {key: (weight * factor, own | sites) for key, (weight, own) in terms.items()}
-    return constant * factor if factor else 0.0, behind | sites if behind or constant else 0, scaled
+    terms = {key: (weight * factor, own | sites) for key, (weight, own) in terms.items()}
+    return constant * factor if factor else 0.0, behind | sites if behind or constant else 0, terms
 
 
 def _add(

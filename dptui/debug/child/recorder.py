@@ -7,6 +7,7 @@ that table other values when the loop first begins.
 from __future__ import annotations
 
 import ast
+import contextlib
 import gc
 import sys
 import types
@@ -341,10 +342,13 @@ class Recorder:
     def result(self) -> dict[str, Any]:
         self.tape.on = False
         self.collect()
-        self._close_last_run()
-        if not any(run["is_certain"] for run in self._runs) and (found := self._recursion.table()):
-            self._runs.clear()
-            self._add_run(found[0], [found[1]], "ran-out", 0, _no_loop(self._ran), True)
+        final = []
+        with contextlib.suppress(Exception):  # an odd object must not cost the runs that were recorded
+            self._close_last_run()
+            if not any(run["is_certain"] for run in self._runs) and (found := self._recursion.table()):
+                self._runs.clear()
+                self._add_run(found[0], [found[1]], "ran-out", 0, _no_loop(self._ran), True)
+            final = self._final_tables()
         return {
             "sites": self._sites,
             "runs": self._runs,
@@ -360,6 +364,6 @@ class Recorder:
             "bad_key": self.tape.bad_key,
             "good_keys": self.tape.good_keys,
             "candidates": list(self._seen),
-            "final": self._final_tables(),
+            "final": final,
             "dependencies": self._dependencies,
         }

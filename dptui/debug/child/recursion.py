@@ -44,8 +44,8 @@ class Recursion:
         return tuple(parts) if type(result) is tuple else parts[0]
 
     def table(self) -> tuple[int, dict[str, Any]] | None:
-        """The function's site and its table. Where V and Q call each other, V has the fewer cells."""
-        for function in sorted(self._nodes, key=lambda function: len(self._values[function])):
+        """The function's site and its table. Where V and Q call each other, V has the fewer arguments."""
+        for function in sorted(self._nodes, key=lambda function: min(map(len, self._values[function]))):
             if sweeps := _sweeps(self._values[function], _forms(self._nodes[function])):
                 facts = {"stage_axis": None, "decides": False, "zeroes": False}
                 return function[0], {"name": function[1], "sweeps": sweeps, **facts}

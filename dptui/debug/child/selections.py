@@ -8,8 +8,8 @@ from __future__ import annotations
 import bisect
 from typing import Iterable
 
-from .forms import Forms, NotLinear, Option, Options
-from .nodes import CELL, CHOICE, CONSTANT, LAZY, SUM, Node
+from .forms import Forms, NotLinear, Option, Options, scaled
+from .nodes import CELL, CONSTANT, LAZY, SUM, Node
 
 Rivals = Iterable["tuple[int, int, list[Node]]"]  # when they were compared, at which site, and the q
 
@@ -38,7 +38,8 @@ def selections(nodes: dict[int, Node], rivals: Rivals, forms: Forms) -> dict[int
             continue
         scores = list(group.members.values())
         try:
-            own, options = forms.of(node), forms.of(Node(CHOICE, node.value, group.sites, scores))
+            own = forms.of(node)
+            options = [scaled(option, 1, group.sites) for score in scores for option in forms.of(score)]
         except NotLinear:
             continue
         if len(own) == 1 and any(_is_alike(own[0], option) for option in options):

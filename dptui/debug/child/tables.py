@@ -126,7 +126,7 @@ def first_cell(value: Any) -> Any:
         if isinstance(value, dict):
             value = list(itertools.islice(value.values(), 8))
         elif getattr(getattr(value, "dtype", None), "kind", "") == "O":
-            value = list(value.flat[:8])
+            value = list(_as_array(value).flat[:8])
         if not isinstance(value, (list, tuple)):
             break
         value = next((item for item in value if item is not None), None)
@@ -137,7 +137,7 @@ def _as_array(value: Any) -> Any:
     """A NumPy array for a NumPy array, a tensor or a data frame."""
     if hasattr(value, "detach"):
         return value.detach().cpu().numpy()
-    if not is_frame(value):
+    if not hasattr(value, "to_numpy"):
         return value
     if value.ndim == 2 and len(set(value.dtypes)) > 1:  # to_numpy would make a copy, of objects
         return {name: column.to_numpy() for name, column in value.items()}
@@ -333,7 +333,7 @@ class Tables:
     def plain_key(self, key: Any) -> tuple[Any, ...]:
         """A key as one flat tuple of numbers and strings."""
         plain = self._plain(key)
-        return tuple(_flattened(plain)) if isinstance(plain, tuple) else (plain,)
+        return tuple(flattened(plain)) if isinstance(plain, tuple) else (plain,)
 
     def _plain(self, value: Any) -> Any:
         if isinstance(value, enum.Enum):
@@ -354,6 +354,6 @@ def _item(value: Any) -> Any:
     return value.item() if type(value).__module__ == "numpy" and not value.shape else value
 
 
-def _flattened(parts: tuple[Any, ...]) -> Iterator[Any]:
+def flattened(parts: tuple[Any, ...]) -> Iterator[Any]:
     for part in parts:
-        yield from _flattened(part) if isinstance(part, tuple) else (part,)
+        yield from flattened(part) if isinstance(part, tuple) else (part,)

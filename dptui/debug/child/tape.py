@@ -6,7 +6,6 @@ import contextlib
 import functools
 import operator
 import types
-from collections import deque
 from typing import Any, Callable, Iterator
 
 from . import calls, frames
@@ -248,7 +247,7 @@ class Tape(Comparisons):
             elif len(self._stores) < MAX_MAKERS:
                 earlier = self._stores.get(id(container), (0,))[0]
                 self._stores[id(container)] = earlier | self.bits[site] | sites_in((value, key)), container
-        is_plain = isinstance(container, (list, dict, deque))
+        is_plain = not (hasattr(type(container), "__array__") or frames.is_frame(container))
         try:
             container[key] = (
                 box(value, passed_on(origin_of(value), value, sites, site)) if is_plain else unbox(value)

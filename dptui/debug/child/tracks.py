@@ -8,7 +8,7 @@ from typing import Any
 from .forms import Forms, NotLinear, plain, sites_behind
 from .nodes import CELL, LAZY, Marks, Node
 from .selections import Rivals, selections
-from .tables import NAN, Path, Tables
+from .tables import NAN, Path, Tables, flattened
 
 TRIAL_ITERATIONS = 3  # to show that a loop sweeps; their arithmetic is followed
 KEPT_NUMBERS = 300_000  # of a run's first sweeps; later ones are sampled
@@ -168,7 +168,8 @@ def _unmarked(node: Node) -> Node:
 
 
 def _is_next_stage(written: set[Any], read: set[Any], axis: int) -> bool:
-    stages = [{key[axis] for key in keys if len(key) > 1} for keys in (written, read)]
+    flat = [[tuple(flattened(key)) for key in keys] for keys in (written, read)]
+    stages = [{key[axis] for key in keys if len(key) > 1} for keys in flat]
     if any(len(stage) != 1 for stage in stages):
         return False
     new, old = (next(iter(stage)) for stage in stages)

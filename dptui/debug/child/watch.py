@@ -74,6 +74,18 @@ class Watch(Idle):
         self.ending = "ran-out"
 
     def tick(self) -> bool:
+        """Called before each iteration. An object that cannot be read must not crash the program."""
+        try:
+            self._tick()
+        except Exception:
+            self._rule_out()
+        return True
+
+    def _rule_out(self) -> None:
+        self.tracks, self.is_ruled_out = {}, True
+        self.is_sweeping = self.is_certain = self._tape.is_idle = False
+
+    def _tick(self) -> None:
         self.ticks += 1
         if self.ticks == 1:
             self.head = self._tape.control
@@ -81,7 +93,7 @@ class Watch(Idle):
             self._tape.step()
             if self.is_around_runs and not self.loop.is_bounded and self.ticks > MAX_ROUNDS:
                 self._recorder.give_up(self)
-            return True
+            return
         if self.ticks > 1:
             self._end_iteration()
             if self.is_sweeping and not self.loop.is_bounded and self.ticks % CHECK_EVERY == 1:
@@ -90,14 +102,13 @@ class Watch(Idle):
                 self._decide(is_last=False)
         if not self.is_ruled_out:
             self._start_iteration()
-        return True
 
     def __exit__(self, kind: Any, *error: Any) -> None:
         self._recorder.active.remove(self)
         self._tape.is_idle = False
         if kind is not None and not issubclass(kind, (SystemExit, GeneratorExit)):
             self.ending = "crashed" if issubclass(kind, Exception) else "cut"
-        with contextlib.suppress(RecursionError, MemoryError):
+        with contextlib.suppress(Exception):
             if self.ticks and not (self.is_around_runs or self.is_ruled_out):
                 self._end_iteration()
                 self._decide(is_last=True)
