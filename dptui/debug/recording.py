@@ -229,7 +229,8 @@ class Recording:
         self.aliases: int = data["aliases"]  # sites that give a container a second name
         self.ran: int = data["ran"]
         self.consulted: dict[int, int] = data["consulted"]  # by comparison: sites that always feed it
-        self.bad_key: int = data["bad_key"]  # sites behind an index that raised an error
+        self.bad_key: int = data["bad_key"]  # sites behind an index or a number that raised an error
+        self.bad_makers: int = data["bad_makers"]  # and those that made the containers involved
         self.good_keys: int = data["good_keys"]
         self.candidates: tuple[str, ...] = tuple(data["candidates"])
         self.final = [_still(table) for table in data["final"]]
@@ -238,10 +239,13 @@ class Recording:
         )
         self._dependencies: list[tuple[str, int, set[str], set[str]]] = data["dependencies"]
 
-    def feeding(self, lines: Iterable[Line], names: Iterable[str] = ()) -> dict[Line, int]:
-        """The lines that these lines or variables get their values from, going by names, and in how many steps."""
+    def uses(self, names: set[str]) -> bool:
+        return any(names & used for *_, used in self._dependencies)
+
+    def feeding(self, lines: Iterable[Line]) -> dict[Line, int]:
+        """The lines that these lines get their values from, going by names, and in how many steps."""
         steps = dict.fromkeys(lines, 0)
-        wanted = set(names).union(*(used for *line, _, used in self._dependencies if tuple(line) in steps))
+        wanted = set().union(*(used for *line, _, used in self._dependencies if tuple(line) in steps))
         for step in range(1, len(self._dependencies) + 1):
             found = [(Line(*line), used) for *line, given, used in self._dependencies if given & wanted]
             found = [(line, used) for line, used in found if line not in steps]

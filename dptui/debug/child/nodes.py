@@ -26,6 +26,8 @@ CHOICE = 5  # [node, ...], of which the value is one
 OPAQUE = 6  # [node, ...], combined in some way that is not linear, or not known
 LAZY = 7  # (function, index); function(index) gives the real kind and args
 
+MAX_INDEX_NODES = 40
+
 clock = itertools.count(1)
 
 
@@ -117,13 +119,25 @@ def sites_in(value: Any) -> int:
     """The sites behind a number or a tuple of them, such as an index."""
     if type(value) in PLAIN_OF:
         origin = value.origin
-        return int(origin if type(origin) is int else origin.sites)
+        if type(origin) is int:
+            return origin
+        return int(origin.sites) if isinstance(value, float) else _sites_of_an_index(origin)
     if type(value) is slice:
         value = value.start, value.stop, value.step
     sites = 0
     if isinstance(value, tuple) or (type(value) is list and len(value) < 100):
         for item in value:
             sites |= sites_in(item)
+    return sites
+
+
+def _sites_of_an_index(node: Node) -> int:
+    """An index has a node if it comes from a container that was marked in vain, such as the policy."""
+    sites, pending = 0, [node]
+    for part in itertools.islice(pending, MAX_INDEX_NODES):
+        sites |= part.sites
+        children = part.children()
+        pending += [part.args[2]] if part.kind == CELL else children
     return sites
 
 

@@ -362,6 +362,7 @@ class Recorder:
             "prints": list(self._prints),
             "consulted": {site: left | right for site, (left, right) in self.tape.consulted.items()},
             "bad_key": self.tape.bad_key,
+            "bad_makers": sum({self._makers.get(id(value), (0,))[0] for value in self.tape.bad_values}),
             "good_keys": self.tape.good_keys,
             "candidates": list(self._seen),
             "final": final,

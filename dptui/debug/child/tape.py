@@ -96,6 +96,7 @@ class Tape(Comparisons):
         self.bad_key = self.good_keys = (
             0  # sites behind what raised an error, and behind indexes that did not
         )
+        self.bad_values: tuple[Any, ...] = ()
         self.lengths: dict[int, set[int]] = {}  # of the ranges made at each site
         self.inverses: list[tuple[Any, Any, int]] = []  # an inverse or its factors, the matrix, and the sites
         self.solved: Callable[[int, Any, Any, Any], Any] = lambda sites, matrix, vector, result: result
@@ -107,11 +108,7 @@ class Tape(Comparisons):
 
     def blame(self, sites: int, *values: Any) -> None:
         """An operation on these values has raised an error."""
-        for value in values:
-            sites |= sites_in(value) | self.maker(value)
-            if self.is_array(value):
-                sites |= self.arrays.sites(self.arrays.ids(value))
-        self.bad_key = sites
+        self.bad_key, self.bad_values = sites | sites_in(tuple(filter(self.is_number, values))), values
 
     def number(self, site: int, value: Any) -> Any:
         number = BOX_OF[type(value)](value)
@@ -253,7 +250,7 @@ class Tape(Comparisons):
                 box(value, passed_on(origin_of(value), value, sites, site)) if is_plain else unbox(value)
             )
         except Exception:
-            self.blame(sites, container, key, value)
+            self.blame(sites | sites_in(key), container, value)
             raise
         if not is_plain:
             with contextlib.suppress(Exception):

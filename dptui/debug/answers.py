@@ -1,0 +1,119 @@
+"""Judges a program by what it ends with, where its sweeps could not be followed.
+
+`why` reads the print-out. It also knows a changed gamma or an unfinished run, which must not be called mistakes.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dptui.debug.blame import Flaw
+from dptui.debug.failures import feeding_scores
+from dptui.debug.findings import Fault
+from dptui.debug.layouts import layouts
+from dptui.debug.recording import Recording
+from dptui.debug.reference import Reference
+from dptui.debug.runs import Group
+from dptui.errors import InputError
+
+if TYPE_CHECKING:
+    from dptui.diagnose.why import Diagnosis
+
+CLOSE_ENOUGH = 2e-3  # the error of a right answer, as a share of the largest value
+DOUBTFUL_FIT = 0.5  # a table with a smaller share of right backups may be something else than values
+
+_SAMPLING = {"random", "default_rng", "sample"}  # names that a program which learns from episodes uses
+
+
+class Answer:
+    """Of a run that finished. `may_search` allows the slow search for a cause of a wrong print-out."""
+
+    def __init__(self, recording: Recording, output: str, reference: Reference, may_search: bool) -> None:
+        self._recording, self._output, self._reference = recording, output, reference
+        self._may_search = may_search
+
+    @cached_property
+    def is_held(self) -> bool:
+        """Whether some variable ends up holding the scenario's values."""
+        reference = self._reference
+        answers = reference.optimum, reference.exact(reference.given_policy)
+        for table in self._recording.final:
+            for _, states in layouts(table.keys, reference):
+                used = (states >= 0) & reference.matters[states]
+                gaps = (np.abs(table.sweeps[0].after - answer[states])[used].max() for answer in answers)
+                if any(gap <= CLOSE_ENOUGH * reference.value_scale for gap in gaps):
+                    return True
+        return False
+
+    @cached_property
+    def is_right(self) -> bool:
+        """Whether it has the right values, and prints nothing wrong."""
+        from dptui.diagnose.why import is_right
+
+        if not is_right(self._reference.scenario, self._output):
+            return False
+        return self.is_held or (self._diagnosis is not None and self._diagnosis.values is not None)
+
+    @cached_property
+    def _diagnosis(self) -> "Diagnosis | None":
+        from dptui.diagnose.why import why
+
+        try:
+            return why(self._reference.scenario, self._output)
+        except InputError:
+            return None
+
+    @property
+    def _is_on_purpose(self) -> bool:
+        diagnosis = self._diagnosis if self._may_search else None
+        return diagnosis is not None and diagnosis.verdict == "different-problem"
+
+    def flaw(self) -> Flaw | None:
+        """A printed value that is certainly wrong."""
+        recording, reference = self._recording, self._reference
+        if not self._may_search or recording.uses(_SAMPLING):
+            return None
+        diagnosis = self._diagnosis
+        if diagnosis is None or diagnosis.values is None or diagnosis.verdict not in ("mistake", "unknown"):
+            return None
+        has_its_gamma = reference.gamma == 1 or recording.has_literal(reference.gamma)
+        if diagnosis.verdict == "unknown" and not has_its_gamma:
+            return None
+        right = (
+            reference.optimum if reference.plan.method.optimizes else reference.exact(reference.given_policy)
+        )
+        gaps = np.where(
+            diagnosis.differs & reference.matters, np.nan_to_num(np.abs(diagnosis.values - right)), 0
+        )
+        if reference.plan.horizon:  # `optimum` knows no horizon
+            gaps, right = (diagnosis.differs & ~np.isnan(diagnosis.values)) * reference.value_scale, None
+        if gaps.max() <= CLOSE_ENOUGH * reference.value_scale:
+            return None
+        state = int(gaps.argmax())
+        yours = float(diagnosis.values[state])
+        fault = Fault(
+            "backup", "wrong-answer", state, yours=yours, right=None if right is None else float(right[state])
+        )
+        printing = [line for each in recording.prints for line in each.lines]
+        return Flaw(fault, feeding_scores(recording, printing), progress=(-float(gaps.sum()),))
+
+    def without_bystanders(self, groups: Sequence[Group]) -> list[Group]:
+        """Drops the runs that look wrong only because their table does not hold the values.
+
+        It may hold the terms of a series, say. That shows when the program's answer is right all the same.
+        """
+        doubtful = [group for group in groups if _is_doubtful(group)]
+        if not doubtful or len(doubtful) < len(groups):
+            return list(groups)
+        is_unfollowed = not any(checked.replay.table.reads for group in groups for checked in group.checks)
+        return [] if self.is_right or (is_unfollowed and self._is_on_purpose) else list(groups)
+
+
+def _is_doubtful(group: Group) -> bool:
+    last = group.checks[-1]
+    if group.parameters or last.first_wrong is None:
+        return False
+    is_far = last.error > CLOSE_ENOUGH * last.replay.reference.value_scale
+    return is_far and (not last.loop.is_certain or last.share_right() < DOUBTFUL_FIT)
