@@ -16,6 +16,7 @@ from dptui.debug.layouts import layouts
 from dptui.debug.recording import Recording
 from dptui.debug.reference import Reference
 from dptui.debug.runs import Group
+from dptui.engine.arrays import Floats, largest
 from dptui.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,15 +36,28 @@ class Answer:
         self._may_search = may_search
 
     @cached_property
+    def _answers(self) -> tuple[Floats, ...]:
+        """The values that the scenario asks for, and then those of the other usual question."""
+        reference = self._reference
+        if reference.plan.horizon:
+            values = reference.held
+            for _ in range(reference.plan.horizon):
+                values = reference.backed_up(reference.q(values), None)
+            return (values,)
+        both = reference.optimum, reference.exact(reference.given_policy)
+        return both if reference.plan.method.optimizes else both[::-1]
+
+    @cached_property
     def is_held(self) -> bool:
         """Whether some variable ends up holding the scenario's values."""
         reference = self._reference
-        answers = reference.optimum, reference.exact(reference.given_policy)
         for table in self._recording.final:
             for _, states in layouts(table.keys, reference):
                 used = (states >= 0) & reference.matters[states]
-                gaps = (np.abs(table.sweeps[0].after - answer[states])[used].max() for answer in answers)
-                if any(gap <= CLOSE_ENOUGH * reference.value_scale for gap in gaps):
+                gaps = (
+                    np.abs(table.sweeps[0].after - answer[states])[used].max() for answer in self._answers
+                )
+                if any(gap <= CLOSE_ENOUGH * largest(self._answers[0][reference.matters]) for gap in gaps):
                     return True
         return False
 
@@ -81,20 +95,15 @@ class Answer:
         has_its_gamma = reference.gamma == 1 or recording.has_literal(reference.gamma)
         if diagnosis.verdict == "unknown" and not has_its_gamma:
             return None
-        right = (
-            reference.optimum if reference.plan.method.optimizes else reference.exact(reference.given_policy)
-        )
+        right = self._answers[0]
         gaps = np.where(
             diagnosis.differs & reference.matters, np.nan_to_num(np.abs(diagnosis.values - right)), 0
         )
-        if reference.plan.horizon:  # `optimum` knows no horizon
-            gaps, right = (diagnosis.differs & ~np.isnan(diagnosis.values)) * reference.value_scale, None
-        if gaps.max() <= CLOSE_ENOUGH * reference.value_scale:
+        if gaps.max() <= CLOSE_ENOUGH * largest(right[reference.matters]):
             return None
         state = int(gaps.argmax())
-        yours = float(diagnosis.values[state])
         fault = Fault(
-            "backup", "wrong-answer", state, yours=yours, right=None if right is None else float(right[state])
+            "backup", "wrong-answer", state, yours=float(diagnosis.values[state]), right=float(right[state])
         )
         printing = [line for each in recording.prints for line in each.lines]
         return Flaw(fault, feeding_scores(recording, printing), progress=(-float(gaps.sum()),))

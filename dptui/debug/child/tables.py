@@ -276,7 +276,8 @@ class Tables:
         if isinstance(value, tuple):
             parts = [self._marked(item, field, marks, count) for item in value]
             is_position = len(value) == 2 and all(isinstance(item, int) for item in value)
-            return value if is_position else tuple.__new__(type(value), parts)
+            is_same = all(new is old for new, old in zip(parts, value))
+            return value if is_position or is_same else tuple.__new__(type(value), parts)
         table = _as_array(value)
         if not isinstance(table, (dict, *_SEQUENCES)) and table.dtype.kind in "fiub":
             self._mark_array(table, marks, count[0])
