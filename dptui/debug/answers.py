@@ -23,8 +23,9 @@ if TYPE_CHECKING:
     from dptui.diagnose.why import Diagnosis
 
 CLOSE_ENOUGH = 2e-3  # the error of a right answer, as a share of the largest value
-DOUBTFUL_FIT = 0.5  # a table with a smaller share of right backups may be something else than values
+DOUBTFUL_FIT = 0.8  # a table that fits the model less well may hold something other than values
 
+_OPTIMIZING = {"max", "amax", "argmax", "maximum", "linprog"}
 _SAMPLING = {"random", "default_rng", "sample"}  # names that a program which learns from episodes uses
 
 
@@ -81,8 +82,12 @@ class Answer:
 
     @property
     def _is_on_purpose(self) -> bool:
+        """Whether the print-out answers another problem. A maximum that misses a move can look like some policy."""
         diagnosis = self._diagnosis if self._may_search else None
-        return diagnosis is not None and diagnosis.verdict == "different-problem"
+        if diagnosis is None or diagnosis.verdict != "different-problem":
+            return False
+        is_a_policy = any("solver.policy" in each.set for each in diagnosis.explanations[:1])
+        return not (is_a_policy and self._recording.uses(_OPTIMIZING))
 
     def flaw(self) -> Flaw | None:
         """A printed value that is certainly wrong."""
@@ -90,7 +95,12 @@ class Answer:
         if not self._may_search or recording.uses(_SAMPLING):
             return None
         diagnosis = self._diagnosis
-        if diagnosis is None or diagnosis.values is None or diagnosis.verdict not in ("mistake", "unknown"):
+        if (
+            diagnosis is None
+            or diagnosis.values is None
+            or diagnosis.verdict == "unfinished"
+            or self._is_on_purpose
+        ):
             return None
         has_its_gamma = reference.gamma == 1 or recording.has_literal(reference.gamma)
         if diagnosis.verdict == "unknown" and not has_its_gamma:
@@ -122,7 +132,7 @@ class Answer:
 
 def _is_doubtful(group: Group) -> bool:
     last = group.checks[-1]
-    if group.parameters or last.first_wrong is None:
+    if group.parameters or not any(checked.first_wrong for checked in group.checks):
         return False
-    is_far = last.error > CLOSE_ENOUGH * last.replay.reference.value_scale
-    return is_far and (not last.loop.is_certain or last.share_right() < DOUBTFUL_FIT)
+    is_far = last.distance(last.replay.reference.optimum) > CLOSE_ENOUGH * last.replay.reference.value_scale
+    return is_far and (not last.loop.is_certain or last.replay.alignment.fit < DOUBTFUL_FIT)
