@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dptui.debug.blame import Flaw
+from dptui.debug.blame import Flaw, favouring, off_lines
 from dptui.debug.failures import feeding_scores
 from dptui.debug.findings import Fault
 from dptui.debug.layouts import layouts
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 CLOSE_ENOUGH = 2e-3  # the error of a right answer, as a share of the largest value
 DOUBTFUL_FIT = 0.8  # a table that fits the model less well may hold something other than values
 
+_LIKELY_SITES = {"arithmetic": 1, "compare": 1, "table": 0.95, "number": 0.85}
 _OPTIMIZING = {"max", "amax", "argmax", "maximum", "linprog"}
 _SAMPLING = {"random", "default_rng", "sample"}  # names that a program which learns from episodes uses
 
@@ -49,6 +50,10 @@ class Answer:
         return both if reference.plan.method.optimizes else both[::-1]
 
     @cached_property
+    def _tolerance(self) -> float:
+        return CLOSE_ENOUGH * largest(self._answers[0][self._reference.matters])
+
+    @cached_property
     def is_held(self) -> bool:
         """Whether some variable ends up holding the scenario's values."""
         reference = self._reference
@@ -58,7 +63,7 @@ class Answer:
                 gaps = (
                     np.abs(table.sweeps[0].after - answer[states])[used].max() for answer in self._answers
                 )
-                if any(gap <= CLOSE_ENOUGH * largest(self._answers[0][reference.matters]) for gap in gaps):
+                if any(gap <= self._tolerance for gap in gaps):
                     return True
         return False
 
@@ -109,30 +114,36 @@ class Answer:
         gaps = np.where(
             diagnosis.differs & reference.matters, np.nan_to_num(np.abs(diagnosis.values - right)), 0
         )
-        if gaps.max() <= CLOSE_ENOUGH * largest(right[reference.matters]):
+        if gaps.max() <= self._tolerance:
             return None
         state = int(gaps.argmax())
         fault = Fault(
             "backup", "wrong-answer", state, yours=float(diagnosis.values[state]), right=float(right[state])
         )
-        printing = [line for each in recording.prints for line in each.lines]
-        return Flaw(fault, feeding_scores(recording, printing), progress=(-float(gaps.sum()),))
+        printing = {line for each in recording.prints for line in each.lines}
+        # Only what prints is near the print-out, so the kind of a site says more than its distance.
+        slice_scores = {site: score**0.2 for site, score in feeding_scores(recording, printing).items()}
+        showing = (site for site, each in enumerate(recording.sites) if each.place in printing)
+        scores = off_lines(favouring(slice_scores, recording, _LIKELY_SITES, 0.7), showing, recording, 0.7)
+        return Flaw(fault, scores, progress=(-float(gaps.sum()),))
 
     def without_bystanders(self, groups: Sequence[Group]) -> list[Group]:
         """Drops the runs that look wrong only because their table does not hold the values.
 
         It may hold the terms of a series, say. That shows when the program's answer is right all the same.
         """
-        doubtful = [group for group in groups if _is_doubtful(group)]
-        if not doubtful or len(doubtful) < len(groups):
+        if not groups or not all(map(self._is_doubtful, groups)):
             return list(groups)
         is_unfollowed = not any(checked.replay.table.reads for group in groups for checked in group.checks)
         return [] if self.is_right or (is_unfollowed and self._is_on_purpose) else list(groups)
 
-
-def _is_doubtful(group: Group) -> bool:
-    last = group.checks[-1]
-    if group.parameters or not any(checked.first_wrong for checked in group.checks):
-        return False
-    is_far = last.distance(last.replay.reference.optimum) > CLOSE_ENOUGH * last.replay.reference.value_scale
-    return is_far and (not last.loop.is_certain or last.replay.alignment.fit < DOUBTFUL_FIT)
+    def _is_doubtful(self, group: Group) -> bool:
+        last = group.checks[-1]
+        if group.parameters or not any(checked.first_wrong for checked in group.checks):
+            return False
+        if last.replay.reference.size != self._reference.size:
+            return False
+        is_far = min(map(last.distance, self._answers)) > self._tolerance
+        return is_far and (
+            not last.loop.is_certain or last.replay.alignment.fit < DOUBTFUL_FIT or self.is_held
+        )
