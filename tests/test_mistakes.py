@@ -1,11 +1,12 @@
-"""Each catalogued mistake gives the numbers that code with that bug prints, alone or in a batch."""
+"""Each catalogued mistake gives the numbers that code with that bug prints."""
 
 import numpy as np
 import pytest
 
 from dptui.diagnose.causes import single_causes
-from dptui.diagnose.why.batches import ModelCache
+from dptui.diagnose.parse import Table
 from dptui.diagnose.why.budget import Budget
+from dptui.diagnose.why.reference import Reference
 from dptui.engine.run import last_step
 from dptui.scenario.loading import load
 
@@ -55,23 +56,15 @@ def test_with_two_exits(name, top_row):
         ("car_rental", {"car_rental.max_cars": 3}),
     ],
 )
-def test_a_batch_sweeps_every_cause_as_the_engine_does(name, changes, algorithm):
+def test_no_cause_is_given_up_before_it_prints_its_own_table(name, changes, algorithm):
     scenario = load(name, changes | {"solver.algorithm": algorithm})
-    causes = [
-        {"solver.algorithm": algorithm, **c.changes}
-        for c in single_causes(scenario)
-        if c.id != "aliased-arrays"
-    ]
-    cache, compared = ModelCache(scenario, Budget()), 0
-    for group in cache.groups([cache.variant(changes) for changes in causes]):
-        once = group.swept(group.start)
-        backward = np.arange(len(group.numbers))[::-1]
-        group.keep(backward)
-        for number, values in zip(group.numbers, group.swept(once[:, backward]).T, strict=True):
-            alone = last_step(scenario.changed(causes[number]).plan, 2).values
-            np.testing.assert_allclose(values, np.nan_to_num(alone), 1e-6, 1e-9, err_msg=str(causes[number]))
-            compared += 1
-    assert compared == len(causes) > 15
+    causes = list(single_causes(scenario))
+    assert len(causes) > 15
+    for cause in causes:
+        run = Reference(scenario.changed(cause.changes), Budget())
+        values = last_step(run.plan, 11).values
+        table = Table(values.round(3), np.full(len(values), 1e-3))
+        assert run.locate(table), cause.changes
 
 
 def test_the_maximum_of_weighted_q():

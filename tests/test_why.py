@@ -137,7 +137,7 @@ def test_a_wrong_move_is_guessed_at():
         ("world4x3", {"grid.step_reward": -0.15}, None, False),
         ("world4x3", {"grid.step_reward": -0.1}, None, True),
         ("world4x3_exits", {"grid.slip": {"left": 0.15, "right": 0.15}}, None, False),
-        ("world4x3_exits", {"grid.slip": {"left": 0.1, "right": 0.1, "back": 0.6}}, None, False),
+        ("world4x3_exits", {"grid.slip": {"left": 0.1, "right": 0.1, "back": 0.2}}, None, False),
         ("gambler", {"gambler.p_win": 0.37}, None, False),
         ("grid5_mild", {"grid.map": ". . . . .\n. X X . .\n. . X . .\n. X . X .\n. X G . .\n"}, None, False),
         ("grid4_goal", {"gamma": 0.8, "cells.G.reward": 10.0}, None, True),

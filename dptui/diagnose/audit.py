@@ -9,11 +9,19 @@ import numpy as np
 
 from dptui.diagnose.parse import Table
 from dptui.engine.arrays import Floats, Mask, Weights
+from dptui.engine.model import Model
+from dptui.engine.terms import END, Terms
 from dptui.engine.worked import Worked, lookahead
 from dptui.scenario.scenario import Scenario
 
-MOST_IN_PLACE_STATES = 500
 STANDS_OUT = 80  # a state this many times further off than most is a suspect, and those others are not
+
+
+def q_as_read(model: Model, terms: Terms, old: Floats, new: Floats, fresh: Mask) -> Floats:
+    """q as an in-place sweep from `old` to `new` computed it, where the `fresh` terms read new values."""
+    read = np.where(terms.next == END, 0, np.where(fresh, new[terms.next], old[terms.next]))
+    future = terms.total(terms.probability * read, model.available.shape)
+    return np.where(model.available, model.rewards + model.gamma * future, model.worst)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +55,19 @@ class Audit:
 
     @cached_property
     def q(self) -> Floats:
-        return self.scenario.plan.q(np.nan_to_num(self.read))
+        plan = self.scenario.plan
+        if self.in_place:
+            terms = plan.model.terms()
+            fresh = plan.rank[terms.next] < plan.rank[terms.state]
+            return q_as_read(plan.model, terms, self.read, self._filled(self.after), fresh)
+        return plan.q(np.nan_to_num(self.read))
 
     @cached_property
     def residual(self) -> Floats:
         """The printed value minus the backup; 0 where a value that it needs was not printed."""
         plan = self.scenario.plan
         model, backed = plan.model, plan.state_values(self.q, self.policy)
-        if self.in_place:
-            backed = np.where(
-                model.acting, [self.worked(state).result for state in range(model.size)], backed
-            )
-        elif (unknown := np.isnan(self.read) & model.acting).any():
+        if (unknown := np.isnan(self.read) & model.acting).any():
             reads_unknown = plan.q(np.where(unknown, 1.0, np.nan_to_num(self.read))) != self.q
             backed[reads_unknown.any(axis=0)] = np.nan
         return np.nan_to_num(self.after.numbers - backed)
@@ -96,7 +105,7 @@ def first_wrong_sweep(scenario: Scenario, tables: Sequence[Table]) -> Audit | No
         return None
     begun = tables if tables[0].prints(start) else [Table(start, np.zeros(len(start))), *tables]
     wrong = []
-    for in_place in (False, True) if len(start) <= MOST_IN_PLACE_STATES else (False,):
+    for in_place in (False, True):
         for at, (before, after) in enumerate(pairwise(begun)):
             if before.caption.step is not None and after.caption.step != before.caption.step + 1:
                 break

@@ -216,6 +216,9 @@ class Listed:
         self._terms, self._shape = terms, shape
         self._starts = np.append(0, np.bincount(terms.state, minlength=shape[1]).cumsum())
 
+    def __len__(self) -> int:
+        return len(self._terms)
+
     def terms(self, states: Ints) -> Terms:
         return self._terms[self._rows(states)]
 

@@ -24,6 +24,7 @@ from dptui.scenario.scenario import Scenario
 from dptui.shell import command_line
 
 FULL_DECIMALS = 10  # more than this, and a number is printed in full
+LEADING_CLUES = ("earlier-table", "all-zero", "constant")  # they say more than any cause that follows
 
 
 def why_json(diagnosis: Diagnosis) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def summary(diagnosis: Diagnosis) -> str:
         said = explanation_summary(first, diagnosis.scenario)
         is_early = first.verdict == "unfinished" and first.causes and first.point.kind in ("sweep", "round")
         said = f"This is {_point(first, diagnosis.scenario)}. {said}" if is_early else said
-        return " ".join([*(sentence(c, problem) for c in diagnosis.clues if c.kind == "earlier-table"), said])
+        return " ".join([*(sentence(c, problem) for c in diagnosis.clues if c.kind in LEADING_CLUES), said])
     if diagnosis.clues:
         return " ".join(sentence(clue, problem) for clue in diagnosis.clues[:2])
     return (

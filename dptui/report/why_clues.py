@@ -23,7 +23,6 @@ _SENTENCES = {
     "earlier-table": "The last table is right. This is about an earlier one, on line {line}.",
     "values-right": "The last table of values is right.",
     "left-over": "What starts on line {line} does not fit the rest of the run.",
-    "two-layouts": "The policy is right as printed, but the values only when {layout}. Print both the same way.",
     "near": "Every value is within {error:.2g} of the right one, as near as a usual threshold brings it.",
     "cut-off": "Your numbers are cut off after their last digit, not rounded.",
     "sweeps": "Your tables are sweeps {counts}.",
@@ -44,15 +43,15 @@ _SENTENCES = {
     "not-finite": f"The values blow up: nan or inf at {{states}}. {_BLOW_UP}",
     "blown-up": f"The values blow up, to {{size:.3g}}. {_BLOW_UP}",
     "blank": "No value is printed for {states}.",
-    "all-zero": "Every value is 0, so nothing was learned. Check that the sweep runs, that it writes to the "
-    "table that you print, and that a reward is ever paid.",
-    "constant": "Every value is {value}, though the right ones differ from state to state.",
+    "all-zero": "Every value is 0, so nothing was learned. Many bugs print this. Check that the sweep runs, "
+    "that it writes to the table that you print, and that a reward can be reached: range(a, b) stops at b - 1.",
+    "constant": "Every value is {value}, though the right ones differ from state to state. Many bugs print "
+    "this. Check gamma, that a move leads to another state, and that episodes end.",
     "same-rows": "Every row is the same, as when all rows are one list: [[0] * n] * m. "
     "Write [[0] * n for _ in range(m)].",
     "scaled": "Every value is {factor:.3g} times the right one. Look for a factor or a sign on the reward.",
     "shifted": "Every value differs from the right one by {shift:+.3g}, as when one reward is missed or added.",
     "differs": "At {state}, you have {yours}, and the right value is {right}.",
-    "lost-outcome": 'The table fits a backup that leaves out the outcome "{outcome}".',
     "transposed": "The table fits a backup that reads P[next, state] for P[state, next].",
     "only-terminals": "Only terminal states are off. A terminal state's value is 0: its reward is paid on entry.",
     "never-updated": "Still at the starting value: {states}. Check that the sweep's loop reaches every state.",

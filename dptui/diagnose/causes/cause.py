@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+from dptui.engine.settings import Method
 from dptui.numerals import short
 
 Verdict = Literal["correct", "convention", "unfinished", "different-problem", "mistake", "unknown"]
@@ -68,3 +69,14 @@ def other_number(key: str, name: str, theirs: float, right: float) -> Cause:
     if key == "gamma" and theirs == 1:
         does = f"does not discount (gamma 1), where this problem has gamma {short(right)}"
     return other_problem({key: theirs}, does, f"Use {short(right)} for {name}.")
+
+
+def other_question(method: Method, is_fixed: bool) -> Cause:
+    """Answering by this method, where the scenario asks for the other. Without -a the user may have meant it."""
+    does = "ends with one fixed policy's values, where this scenario asks for the optimal ones"
+    fix = "Take the best action in each backup, or evaluate and improve until no state changes its action."
+    if method.optimizes:
+        does = "ends with the optimal values, where this scenario asks for a policy's"
+        fix = "Average over the policy's actions, and take no maximum."
+    fix += f" If that was meant, {'use' if is_fixed else 'add'} -a {method.aliases[0]}."
+    return Cause("solver.algorithm", {}, "mistake" if is_fixed else "different-problem", does, fix)

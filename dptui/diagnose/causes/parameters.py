@@ -8,7 +8,9 @@ import numpy as np
 
 from dptui.diagnose.causes.cause import FITTED_COST, Cause, other_number, other_problem
 from dptui.diagnose.causes.problem import cell_name, slip_fix
+from dptui.diagnose.parse import Table
 from dptui.engine.arrays import Floats
+from dptui.engine.plan import Plan
 from dptui.numerals import short
 from dptui.problems.grid_map import defined_cells
 from dptui.scenario.scenario import Scenario
@@ -16,6 +18,8 @@ from dptui.scenario.tidy import dotted
 
 MOST_OF_A_KIND = 8  # symbols, rewards or chances
 MOST_TABLE_ROWS = 300
+MOST_TIED = 2  # values that fit equally well; with more, the table does not show the parameter
+MOST_PAIRS = 600  # of a state and an action; a larger problem is fitted on a sample of its states
 
 # Only what a person would type is tried: two significant digits, and nothing tiny.
 _SIZES = np.unique(np.round(np.outer([0.01, 0.1, 1, 10], np.arange(1, 101)), 2))
@@ -31,9 +35,22 @@ class Parameter:
     options: Floats
     usual: tuple[float, ...] = ()
 
-    def cause(self, value: float) -> Cause:
-        cause = self.describe(value)
-        return cause if np.isclose(value, self.usual).any() else cause.unusual(FITTED_COST)
+    def fitted(self, low: Plan, high: Plan, table: Table, theta: float) -> Iterator[Cause]:
+        """The values for which the table best obeys the Bellman equation. `low` and `high` have the two anchors."""
+        acting = low.model.acting
+        if not table.present[acting].all():
+            return
+        values = np.where(acting, table.numbers, low.start.values)
+        states = np.flatnonzero(acting)[:: max(1, low.target.available.size // MOST_PAIRS)]
+        first, second = (plan.target_sweep.q(values)[:, states] - values[states] for plan in (low, high))
+        shares = (self.options - self.anchors[0]) / (self.anchors[1] - self.anchors[0])
+        gaps = first[..., None] + np.nan_to_num(second - first)[..., None] * shares  # [action, state, option]
+        errors = np.abs(low.model.best_of(gaps))
+        total = errors.sum(axis=0)
+        is_best = np.isclose(total, total.min()) & (errors.max(axis=0, initial=0) <= theta + table.coarsest)
+        for value in self.options[is_best].tolist() if is_best.sum() <= MOST_TIED else ():
+            cause = self.describe(value)
+            yield cause if np.isclose(value, self.usual).any() else cause.unusual(FITTED_COST)
 
 
 def parameters(scenario: Scenario) -> Iterator[Parameter]:

@@ -1,6 +1,6 @@
 """The causes that lie in the problem: another discount, reward, slip or rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from msgspec import structs
 
 from dptui.diagnose.causes.cause import (
     CONVENTION_COST,
+    FITTED_COST,
     USUAL_COST,
     Cause,
     convention,
@@ -22,6 +23,8 @@ from dptui.scenario.scenario import Scenario
 from dptui.scenario.tidy import dotted
 
 USUAL_GAMMAS = (1.0, 0.9, 0.99, 0.95, 0.8, 0.5, 0.999)
+LOW_GAMMAS = (0.7, 0.3, 0.1)  # for a policy alone, which changes only over a wide range of gamma
+ODD_GAMMAS = [n / 100 for n in (10, 20, 30, 40, *range(51, 99)) if n / 100 not in USUAL_GAMMAS]
 USUAL_WIN_CHANCES = (0.4, 0.25, 0.55, 0.5, 0.3, 0.45, 0.6)
 
 _ENDINGS = {
@@ -33,9 +36,7 @@ _ENDINGS = {
 
 def problem_causes(scenario: Scenario) -> Iterator[Cause]:
     spec = scenario.spec
-    yield from (
-        other_number("gamma", "gamma", gamma, spec.gamma) for gamma in USUAL_GAMMAS if gamma != spec.gamma
-    )
+    yield from other_gammas(scenario, USUAL_GAMMAS)
     if spec.horizon:
         yield other_number("horizon", "the number of steps", spec.horizon + 1, spec.horizon)
         fix = f"Stop after {spec.horizon} backups of every state."
@@ -48,6 +49,14 @@ def problem_causes(scenario: Scenario) -> Iterator[Cause]:
         )
     if scenario.kind in _BY_KIND:
         yield from _BY_KIND[scenario.kind](scenario)
+
+
+def other_gammas(scenario: Scenario, gammas: Iterable[float]) -> Iterator[Cause]:
+    own = scenario.spec.gamma
+    for gamma in gammas:
+        cause = other_number("gamma", "gamma", gamma, own)
+        if gamma != own:
+            yield cause if gamma in USUAL_GAMMAS else cause.unusual(FITTED_COST)
 
 
 def _grid(scenario: Scenario) -> Iterator[Cause]:

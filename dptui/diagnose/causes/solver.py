@@ -69,11 +69,6 @@ def solver_causes(scenario: Scenario) -> Iterator[Cause]:
     yield from _mistakes(scenario)
 
 
-def other_theta(theta: float) -> Cause:
-    does = f"stops sweeping at theta {short(theta)}"
-    return convention({"solver.theta": theta}, does, "use the same theta", rounds_only=True)
-
-
 def _updates(scenario: Scenario) -> Iterator[Cause]:
     solver, problem = scenario.spec.solver, scenario.problem
     in_place = solver.update == "in-place"

@@ -12,12 +12,12 @@ import numpy as np
 from dptui.diagnose.actions import Judged, bits_of, greedy, judged, loss
 from dptui.diagnose.audit import Audit
 from dptui.diagnose.parse import Policy, Table
-from dptui.diagnose.why.evidence import POLICY_BITS
 from dptui.diagnose.why.reference import Reference
 from dptui.diagnose.why.result import Clue
 from dptui.engine.arrays import Floats, largest
 from dptui.engine.terms import END
 
+POLICY_BITS = 10  # for a policy to say anything about the problem that it solves
 BLOWN_UP = 20  # times the largest value that any policy could have
 FEWEST_DISTINCT = 3  # numbers that a pattern must explain, beyond its own free ones
 MOST_LISTED_STATES = 400
@@ -33,14 +33,14 @@ def glaring(table: Table, right: Reference) -> Clue | None:
             return Clue(kind, states=np.flatnonzero(states).tolist())
     if model.gamma < 1 and table.size > BLOWN_UP * model.scale / (1 - model.gamma):
         return Clue("blown-up", size=table.size)
-    if result is None or not table.is_whole:
+    if result is None:
         return None
     if model.gamma == 1 and table.size > BLOWN_UP**2 * max(largest(result), model.scale):
         return Clue("blown-up", size=table.size)
     numbers = table.numbers[table.present & model.acting]
-    if len(numbers) > FEWEST_DISTINCT and np.ptp(numbers) == 0 < np.ptp(result[model.acting]):
+    if len(numbers) > FEWEST_DISTINCT and np.ptp(numbers) == 0 < np.ptp(result[table.present & model.acting]):
         return Clue("constant", value=float(numbers[0])) if numbers[0] else Clue("all-zero")
-    if problem.picture == "grid" and problem.shape[0] >= FEWEST_DISTINCT:
+    if problem.picture == "grid" and table.is_whole and problem.shape[0] >= FEWEST_DISTINCT:
         rows, right_rows = table.numbers.reshape(problem.shape), result.reshape(problem.shape)
         if (
             not (np.abs(rows - rows[0]) > 0).any()
@@ -81,41 +81,35 @@ def likeness(table: Table, right: Reference) -> Clue | None:
 def bellman_clues(audit: Audit) -> Iterator[Clue]:
     if not audit.broken.any():
         return
-    if clue := _other_backup(audit) or _in_common(audit):
+    if clue := _transposed(audit) or _in_common(audit):
         yield clue
     if audit.broken.sum() == 1 and (move := _wrong_move(audit, audit.suspects[0])):
         yield move
 
 
-def _other_backup(audit: Audit) -> Clue | None:
-    """The one wrong backup that the table obeys, if there is just one."""
-    model = audit.scenario.plan.model
-    shown = audit.after.present & model.acting
-    theirs = audit.after.numbers[shown]
-    has_gaps = np.isnan(audit.read[model.acting]).any()
-    if audit.in_place or has_gaps or len(np.unique(theirs)) <= FEWEST_DISTINCT:
+def _transposed(audit: Audit) -> Clue | None:
+    """Whether the table obeys the backup that sums over the states moved from."""
+    plan, table = audit.scenario.plan, audit.after
+    model, values = plan.model, np.nan_to_num(audit.read)
+    shown = table.present & model.acting
+    if (
+        audit.in_place
+        or model.size > MOST_LISTED_STATES
+        or len(np.unique(table.numbers[shown])) <= FEWEST_DISTINCT
+    ):
         return None
-    slack = min(2 * audit.after.coarsest + 2e-3 * audit.after.size, largest(audit.residual) / 10)
-    fitting = [clue for backed, clue in _wrong_backups(audit) if largest(backed[shown] - theirs) <= slack]
-    return fitting[0] if len({clue.kind for clue in fitting}) == 1 else None
-
-
-def _wrong_backups(audit: Audit) -> Iterator[tuple[Floats, Clue]]:
-    plan, problem = audit.scenario.plan, audit.scenario.problem
-    model, values = plan.model, np.append(np.nan_to_num(audit.read), 0)
-    if model.size > MOST_LISTED_STATES:
-        return
-    terms, shape = model.terms(), model.available.shape
-    future = model.gamma * terms.probability * values[terms.next]
-    for tag, name in enumerate(problem.outcomes):
-        for lost in (future, future + terms.probability * terms.reward):
-            if (terms.tag == tag).any() and (terms.tag != tag).any():
-                q = audit.q - terms.total(lost * (terms.tag == tag), shape)
-                yield plan.state_values(q, audit.policy), Clue("lost-outcome", outcome=name)
-    inside = terms[terms.next != END]
-    backward = replace(inside, state=inside.next).total(inside.probability * values[inside.state], shape)
+    terms = model.terms()
+    terms = terms[terms.next != END]
+    backward = replace(terms, state=terms.next).total(
+        terms.probability * values[terms.state], model.available.shape
+    )
     q = np.where(model.available, model.rewards + model.gamma * backward, model.worst)
-    yield plan.state_values(q, audit.policy), Clue("transposed")
+    slack = min(2 * table.coarsest + 2e-3 * table.size, largest(audit.residual) / 10)
+    return (
+        Clue("transposed")
+        if largest((plan.state_values(q, audit.policy) - table.numbers)[shown]) <= slack
+        else None
+    )
 
 
 def _in_common(audit: Audit) -> Clue | None:

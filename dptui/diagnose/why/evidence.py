@@ -1,29 +1,52 @@
 """How strongly a print-out backs a match, and which matches come first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from dptui.diagnose.actions import bits_of, greedy
-from dptui.diagnose.causes.cause import FITTED_COST
+from dptui.diagnose.causes.cause import FITTED_COST, Cause, with_id
 from dptui.diagnose.causes.solver import IN_PLACE_STAGES
-from dptui.diagnose.parse import Table
+from dptui.diagnose.parse import Reading, Table
+from dptui.diagnose.why.clues import POLICY_BITS, likeness
+from dptui.diagnose.why.match import Match
 from dptui.diagnose.why.reference import Reference
-from dptui.diagnose.why.verify import Match
-from dptui.engine.arrays import largest
+from dptui.engine.arrays import Floats, largest
 from dptui.problems.mistakes import MISTAKES
 
 # Evidence is counted in bits: a wrong candidate gives n bits of the output about once in 2^n tries.
 LIKELY_BITS = 20  # for one cause to be likely
 FURTHER_BITS = 8  # more, for each further cause and for the choice of a sweep
 FITTED_BITS = 24  # for a fitted number to be offered at all
-PAIR_BITS = 12  # for two known causes to be offered together
+PAIR_BITS = 8  # for two known causes to be offered together
 EXACT_BITS = 8  # for an exact match to outrank one that is only near
-POLICY_BITS = 10  # for a policy to say anything about the problem that it solves
 FEWEST_EDITED_VALUES = 3  # an edit of the map that explains fewer is no better than pointing at them
 NEAR = 2e-3  # of the largest value; an inexact match is never likely beyond this
 EQUALLY_SIMPLE = 0.25  # in cost
+SHOWN_COST = 0.8  # of a mistake that the form of the print-out itself suggests
 MOST_RIVALS = 4
+
+# Countless bugs leave every value the same. These are the known ones that usually do, on a grid.
+_ALL_ZERO = {"max-from-zero", "integer-values", "shared-rows"}
+_ALL_ALIKE = {"terminal-ignored", "own-value", "gamma"}
+
+
+def suited(causes: Iterable[Cause], table: Table, reading: Reading) -> Iterator[Cause]:
+    """Without the ways of storing values that keep fewer digits than the table shows."""
+    numbers, has_integers = table.numbers[table.present], any(one.integers for one in reading.tables)
+    for cause in causes:
+        digits = 0 if cause.id == "integer-values" else cause.changes.get("solver.round_digits")
+        if digits is None:
+            could_print = cause.id != "rounded-values" or table.coarsest < 1e-5 * table.size  # float32
+        else:
+            could_print = (
+                np.allclose(numbers, numbers.round(digits), 1e-13, 0) and table.coarsest < 11 * 0.1**digits
+            )
+        if could_print:  # NumPy prints an array of integers without decimal points
+            yield (
+                replace(cause, cost=SHOWN_COST) if has_integers and cause.id == "integer-values" else cause
+            )
 
 
 def bits(match: Match, right: Reference) -> float:
@@ -35,45 +58,13 @@ def bits(match: Match, right: Reference) -> float:
     shown = (gaps > 0) & (table.numbers != 0)
     numbers, first = np.unique(table.numbers[shown], return_index=True)
     unit = np.maximum(table.unit[shown][first], match.fit.error)
-    typed = np.array(
-        [len(f"{number:.12e}".partition("e")[0].strip("-0").replace(".", "")) for number in numbers]
-    )
-    each = np.minimum(np.log2(1.5 + gaps[shown][first] / unit), np.log2(10) * typed)
+    digits = [len(f"{number:.12e}".partition("e")[0].strip("-0").replace(".", "")) for number in numbers]
+    each = np.minimum(np.log2(1.5 + gaps[shown][first] / unit), np.log2(10) * np.array(digits))
     return float(each.sum()) + 0.5 * min(int(shown.sum()) - len(numbers), 2 * len(numbers))
 
 
-def _gaps(table: Table, right: Reference) -> np.ndarray:
+def _gaps(table: Table, right: Reference) -> Floats:
     return table.excess(right.plan.start.values if right.result is None else right.result)
-
-
-def is_worth_offering(match: Match, right: Reference) -> bool:
-    """One known cause always is. Anything freer must explain more than it could absorb by chance."""
-    candidate, reference, table = match.candidate, match.reference, match.table
-    differences = candidate.differences
-    if not differences:  # an early sweep has so few digits that it fits in many layouts
-        return match.fit.finished or match.reading.drawn == "as-is" or bits(match, right) >= FITTED_BITS
-    if table is None:
-        # Where nearly every action ties, nearly every policy is optimal.
-        return not match.left_over and _policy_bits(reference) >= max(POLICY_BITS, 0.6 * _policy_bits(right))
-    if IN_PLACE_STAGES in differences and not (match.fit.step and match.fit.step.sweep == right.plan.horizon):
-        return False
-    # Too many bugs leave every value the same.
-    distinct = len(np.unique(table.numbers[table.present & right.plan.model.acting]))
-    if len(differences) > 1 and distinct == 1:
-        return False
-    is_any_policy = differences[0].id == "solver.policy" and not differences[0].is_usual
-    if is_any_policy and (distinct <= 2 or not (match.fit.finished or bits(match, right) >= LIKELY_BITS)):
-        return False
-    if match.fit.error > 0.1 * largest(_gaps(table, right)):
-        return False
-    if not _gaps(table, right).any():  # the values are right, so it can only explain the policy
-        return not match.left_over and all(cause.id.startswith("gambler") for cause in differences)
-    if any(cause.id == "grid.map" for cause in differences):
-        is_local = np.count_nonzero(_gaps(table, right)) < FEWEST_EDITED_VALUES
-        return not is_local and bits(match, right) >= (LIKELY_BITS / 2 if match.fit.finished else FITTED_BITS)
-    if any(cause.cost >= FITTED_COST for cause in differences):
-        return bits(match, right) >= FITTED_BITS
-    return (len(differences) == 1 and match.reading.drawn == "as-is") or bits(match, right) >= PAIR_BITS
 
 
 def _policy_bits(reference: Reference) -> float:
@@ -81,8 +72,46 @@ def _policy_bits(reference: Reference) -> float:
     return 0.0 if q is None else bits_of(greedy(plan, q), plan.model.available)
 
 
+def is_worth_offering(match: Match, right: Reference) -> bool:
+    """One known cause usually is. Anything freer must explain more than it could absorb by chance."""
+    differences, table, fit = match.candidate.differences, match.table, match.fit
+    if not differences:  # an early sweep has so few digits that it fits in many layouts
+        return fit.finished or match.reading.drawn == "as-is" or bits(match, right) >= FITTED_BITS
+    if table is None:  # where nearly every action ties, nearly every policy is optimal
+        return not match.left_over and _policy_bits(match.reference) >= max(
+            POLICY_BITS, 0.6 * _policy_bits(right)
+        )
+    if IN_PLACE_STAGES in differences and not (fit.step and fit.step.sweep == right.plan.horizon):
+        return False
+    gaps = _gaps(table, right)
+    if not gaps.any():  # the values are right, so it can only explain the policy
+        return match.is_exact and all(cause.id.startswith("gambler") for cause in differences)
+    numbers = table.numbers[table.present & right.plan.model.acting]
+    if len(numbers) > FEWEST_EDITED_VALUES and not np.ptp(numbers):
+        usual = _ALL_ALIKE if numbers[0] else _ALL_ZERO if right.problem.picture == "grid" else set()
+        return len(differences) == 1 and differences[0].id in usual and not match.candidate.is_other_question
+    return fit.error <= 0.1 * largest(gaps) and bits(match, right) >= _bits_to_offer(match, table, right)
+
+
+def _bits_to_offer(match: Match, table: Table, right: Reference) -> float:
+    differences, is_finished = match.candidate.differences, match.fit.finished
+    if any(not cause.is_usual for cause in with_id(differences, "solver.policy")):
+        is_varied = len(np.unique(table.numbers[table.present & right.plan.model.acting])) > 2
+        return np.inf if not is_varied else 0 if is_finished else LIKELY_BITS
+    if with_id(differences, "grid.map"):
+        is_local = np.count_nonzero(_gaps(table, right)) < FEWEST_EDITED_VALUES
+        return np.inf if is_local else LIKELY_BITS / 2 if is_finished else FITTED_BITS
+    if _is_fitted(match):
+        return FITTED_BITS
+    return 0 if len(differences) == 1 and match.reading.drawn == "as-is" else PAIR_BITS
+
+
+def _is_fitted(match: Match) -> bool:
+    return any(cause.cost >= FITTED_COST for cause in match.candidate.differences)
+
+
 def ranked(matches: Sequence[Match], right: Reference) -> list[Match]:
-    """The simplest matches, each telling another story. A right one has no rivals."""
+    """The simplest matches, each making another claim. A right one has no rivals."""
 
     def order(match: Match) -> tuple[float, ...]:
         telling = 0 if match.table else _policy_bits(match.reference)
@@ -90,49 +119,51 @@ def ranked(matches: Sequence[Match], right: Reference) -> list[Match]:
 
     ordered = sorted(matches, key=order)
     passing = [match for match in ordered if match.is_right]
-    if exact := [match for match in passing if not match.fit.error]:
+    if exact := [match for match in passing if match.is_exact]:
         return [min(exact, key=lambda match: match.candidate.is_other_question)]
     if telling := [match for match in ordered if _outranks_inexact(match, right)]:
         ordered = [match for match in ordered if not match.fit.error or match.cost < telling[0].cost - 1]
     elif passing:
         return passing[:1]
-    kept: list[Match] = []
-    for match in ordered:
-        is_new = not any(_story(other) <= _story(match) and _story(other) for other in kept)
-        if not kept or (is_new and _story(match) != _story(kept[0]) and match.cost <= kept[0].cost + 1):
+    if any(_is_fitted(first) and first.table and likeness(first.table, right) for first in ordered[:1]):
+        return []  # the right table times some odd factor is better described so
+    kept = ordered[:1]
+    for match in ordered[1:]:
+        adds_to_another = any(_claims(other) and _claims(other) <= _claims(match) for other in kept)
+        if not adds_to_another and _claims(match) != _claims(kept[0]) and match.cost <= kept[0].cost + 1:
             kept.append(match)
     return kept[:MOST_RIVALS]
 
 
 def _outranks_inexact(match: Match, right: Reference) -> bool:
-    differences = match.candidate.differences
-    is_usual = bool(differences) and all(cause.is_usual for cause in differences)
-    is_exact = match.fit.finished and not (match.fit.error or match.left_over)
-    if match.table and any(cause.id == "rounded-values" for cause in differences):
-        # It leaves errors much like those of stopping early, and shows only in zeros after the digits kept.
-        digits = match.reference.plan.settings.round_digits
-        is_exact &= digits is None or match.table.coarsest < 0.5 * 10.0**-digits
-    return is_usual and is_exact and bits(match, right) >= EXACT_BITS
+    differences, table = match.candidate.differences, match.table
+    if not (differences and table and match.fit.finished and match.is_exact):
+        return False
+    # Rounding leaves errors much like those of stopping early, and shows only in zeros after the digits kept.
+    digits = match.reference.plan.settings.round_digits
+    is_shown = digits is None or table.coarsest < 0.5 * 10.0**-digits
+    return is_shown and all(cause.is_usual for cause in differences) and bits(match, right) >= EXACT_BITS
 
 
-def _story(match: Match) -> frozenset[str]:
+def _claims(match: Match) -> set[str]:
     """What a match claims, apart from conventions. The forms of one mistake make the same claim."""
     causes = match.candidate.differences
     named = {c.id if c.verdict == "mistake" or c.id.endswith(".ends") else repr(c.changes) for c in causes}
-    return frozenset(named | ({"other question"} if match.candidate.is_other_question else set()))
+    return named | ({"other question"} if match.candidate.is_other_question else set())
 
 
 def is_likely(match: Match, rivals: Sequence[Match], right: Reference) -> bool:
     candidate, fit, table = match.candidate, match.fit, match.table
-    if not all(cause.is_usual for cause in candidate.causes):
-        return False
-    if any(rival.cost <= match.cost + EQUALLY_SIMPLE for rival in rivals):
+    has_rival = any(rival.cost <= match.cost + EQUALLY_SIMPLE for rival in rivals)
+    if has_rival or not all(cause.is_usual for cause in candidate.causes):
         return False
     if match.is_right and not (candidate.causes or candidate.is_other_question):
         return not is_thin(match)
-    if table is None or fit.error > NEAR * table.size:
-        return False
-    if any(isinstance(item, Table) for item in match.left_over):
+    if (
+        table is None
+        or fit.error > NEAR * table.size
+        or any(isinstance(one, Table) for one in match.left_over)
+    ):
         return False
     others = [cause for cause in candidate.differences if cause.id != "gamma"]
     # With a free gamma, a discounted reward imitates any wrong factor on the whole sum.

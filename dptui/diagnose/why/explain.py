@@ -10,20 +10,18 @@ import numpy as np
 from dptui.diagnose.actions import greedy
 from dptui.diagnose.audit import Audit
 from dptui.diagnose.causes import Cause, Verdict
-from dptui.diagnose.causes.cause import gravest, with_id
+from dptui.diagnose.causes.cause import gravest, other_question, with_id
 from dptui.diagnose.divergence import Divergence, Pair, Run, TooLong, first_divergence
 from dptui.diagnose.parse import Policy
 from dptui.diagnose.parse.layouts import LAYOUTS
 from dptui.diagnose.why.clues import glaring, likeness, policy_clues
 from dptui.diagnose.why.evidence import is_likely, is_thin
-from dptui.diagnose.why.reference import Reference
+from dptui.diagnose.why.match import Match
 from dptui.diagnose.why.result import Clue, Diagnosis, Explanation, Point
 from dptui.diagnose.why.rounds import is_one_round_short
 from dptui.diagnose.why.search import Search
 from dptui.diagnose.why.stopping import stopping_clue
-from dptui.diagnose.why.verify import Match
 from dptui.engine.arrays import Floats, Mask
-from dptui.engine.settings import Method
 from dptui.engine.step import Step
 from dptui.problems.problem import Problem
 from dptui.scenario.scenario import Scenario
@@ -112,29 +110,23 @@ def _point(match: Match) -> Point:
 
 def _replay(search: Search, match: Match) -> tuple[dict[str, Any], Step | None]:
     """The changes that replay a match, naming an algorithm only where needed, and the step unless it is the last."""
-    own, table, reference = search.scenario.spec.solver.method, match.table, match.reference
-    changes = dict(match.candidate.changes or {})
-    plain = {key: value for key, value in changes.items() if key != "solver.algorithm"}
-    is_own_question = match.candidate.method.optimizes == own.optimizes
-    if match.candidate.method is own:
-        changes = plain
-    if not match.fit.finished:
-        return changes, match.fit.step
-    if table is None or match.fit.error or match.fit.cut_off:
-        return plain if is_own_question and not reference.plan.model.faults else changes, None
-    if is_own_question and changes is not plain and _ends_with(search, plain, match):
-        return plain, None
-    if reference.end is not None and table.prints(reference.end.values):
-        return changes, None
-    later = (step for step in reference.steps() if step.sweep and table.prints(step.values))
-    step = match.fit.step or next(later, None)
-    return changes if step or not is_own_question else plain, step
-
-
-def _ends_with(search: Search, changes: dict[str, Any], match: Match) -> bool:
-    built = search.cache.built(changes)
-    end = None if built is None else Reference(built, search.budget).end
-    return end is not None and match.table is not None and match.table.prints(end.values)
+    own, table, reference, fit = search.scenario.spec.solver.method, match.table, match.reference, match.fit
+    named = dict(match.candidate.changes or {})
+    plain = {key: value for key, value in named.items() if key != "solver.algorithm"}
+    needed = plain if match.candidate.method is own else named
+    simplest = plain if match.candidate.method.optimizes == own.optimizes else named
+    if not fit.finished:
+        return needed, fit.step
+    if table is None or fit.error or fit.cut_off:
+        return needed if reference.plan.model.faults else simplest, None
+    for changes in (simplest, needed):
+        run = reference if changes is needed else reference.changed({"solver.algorithm": own.name})
+        if run and run.end and table.prints(run.end.values):
+            return changes, None
+    step = fit.step or next(
+        (step for step in reference.steps() if step.sweep and table.prints(step.values)), None
+    )
+    return needed if step else simplest, step
 
 
 def _progress(match: Match, scenario: Scenario, step: Step | None) -> Verdict:
@@ -160,20 +152,6 @@ def _is_a_cited_step(match: Match, scenario: Scenario) -> bool:
     is_named = len(match.reading.tables) == 1 and match.reading.tables[0].caption.step == step.sweep
     is_cited = any(expect.after_sweeps == step.sweep for expect in expected)
     return bool(match.candidate.causes) and (is_named or (is_cited and step.sweep > 1))
-
-
-def other_question(method: Method, is_fixed: bool) -> Cause:
-    """Without -a the user may have meant it."""
-    if method.optimizes:
-        does = "ends with the optimal values, where this scenario asks for a policy's"
-        fix = "Average over the policy's actions, and take no maximum."
-    else:
-        does = "ends with one fixed policy's values, where this scenario asks for the optimal ones"
-        fix = (
-            "Take the best action in each backup, or evaluate and improve until no state changes its action."
-        )
-    fix += f" If that was meant, {'use' if is_fixed else 'add'} -a {method.aliases[0]}."
-    return Cause("solver.algorithm", {}, "mistake" if is_fixed else "different-problem", does, fix)
 
 
 def _further_causes(match: Match, is_fixed: bool) -> Iterator[Cause]:

@@ -1,8 +1,9 @@
-"""Prepares a print-out's runs: which layouts to believe, and where one run ends and the next begins."""
+"""Finds a print-out's runs and their results: which layouts to believe, and where one run ends and the next begins."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,12 +12,51 @@ from dptui.diagnose.divergence import values_differ
 from dptui.diagnose.parse import Item, Policy, QTable, Reading, Table
 from dptui.diagnose.parse.layouts import LAYOUTS, USUAL_LAYOUTS
 from dptui.diagnose.why.reference import LARGEST_ERROR, Reference
-from dptui.diagnose.why.verify import valued
 from dptui.engine.arrays import largest
+from dptui.engine.plan import Plan
 from dptui.engine.settings import POLICY_ITERATION
 from dptui.problems.problem import Kind
 
+AnItem = TypeVar("AnItem", bound=Item)
+
 FEWEST_MARKS = 3  # with fewer marked cells, a turned table is more likely a misplaced goal
+
+
+def valued(reading: Reading) -> list[Table | QTable]:
+    return [item for item in reading.items if not isinstance(item, Policy)]
+
+
+def last_of(items: Sequence[AnItem]) -> AnItem | None:
+    """The last that covers most states. A few states quoted after it do not replace it."""
+    return next((item for item in reversed(items) if item.is_whole), items[-1] if items else None)
+
+
+def last_table(reading: Reading, plan: Plan) -> Table | None:
+    item = last_of(valued(reading))
+    return implied_values(item, plan) if item else None
+
+
+def last_policy(reading: Reading) -> Policy | None:
+    """Unless it is only the policy that the run started from."""
+    policy = last_of(reading.policies)
+    if policy is None or all(
+        isinstance(item, Policy) for item in reading.items[reading.items.index(policy) :]
+    ):
+        return policy
+    is_uniform = len(policy.codes) > 1 and policy.marks[:, policy.marks.any(axis=0)].all()
+    return None if (policy.caption.is_start or is_uniform) and not policy.caption.claims_optimal else policy
+
+
+def has_only_snapshots(reading: Reading) -> bool:
+    """Whether the tables are picked from along the way, and the policy after them is the only result."""
+    if not isinstance(policy := reading.items[-1], Policy):
+        return False
+    captions = [item.caption for item in valued(reading)]
+    steps = [caption.step for caption in captions if caption.step is not None and not caption.claims_end]
+    if not steps or len(steps) < len(captions):
+        return False
+    goes_on = any(count.number > steps[-1] + 1 for count in reading.counts[-1:])
+    return goes_on or (policy.caption.claims_end and len(steps) > 1 and steps[-1] > steps[-2] + 1)
 
 
 def believable(readings: Sequence[Reading], right: Reference) -> list[Reading]:
@@ -28,9 +68,9 @@ def believable(readings: Sequence[Reading], right: Reference) -> list[Reading]:
 
 
 def _is_believable(reading: Reading, right: Reference) -> bool:
-    problem, has_values = right.problem, bool(reading.tables or reading.q_tables)
+    problem = right.problem
     has_marks = np.count_nonzero(problem.kinds != Kind.PLAIN) >= FEWEST_MARKS
-    if reading.layout not in USUAL_LAYOUTS and not (has_values and has_marks):
+    if reading.layout not in USUAL_LAYOUTS and not (valued(reading) and has_marks):
         return False
     if reading.drawn == "as-is" or right.result is None:
         return True
@@ -63,54 +103,45 @@ def _without_shown_rewards(reading: Reading, right: Reference) -> Reading | None
 
 def split(readings: list[Reading], questions: Sequence[Reference], improves: bool) -> list[list[Reading]]:
     """A run ends with a finished table, where the next table is not the same answer again."""
-    if len(readings[0].tables) + len(readings[0].q_tables) < 2 or questions[0].plan.horizon:
+    if len(valued(readings[0])) < 2 or questions[0].plan.horizon:
         return [readings]
-    if improves or readings[0].method is POLICY_ITERATION:  # a policy's values are then only the first round
+    has_rounds = improves or readings[0].method is POLICY_ITERATION
+    if has_rounds:  # a policy's values are then only the first round
         questions = [question for question in questions if question.plan.method.optimizes]
-
-    def ends_well(reading: Reading) -> bool:
-        return any(_answers(item, question) for item in valued(reading)[-1:] for question in questions)
-
-    for reading in list(filter(ends_well, readings))[:1] or readings:
-        if cuts := list(_cuts(reading.items, questions)):
-            alike = [other for other in readings if len(other.items) == len(reading.items)]
-            spans = list(pairwise([0, *cuts, len(reading.items)]))
-            return [[replace(one, items=one.items[start:end]) for one in alike] for start, end in spans]
+    ending_well = [one for one in readings if any(_answered(item, questions) for item in valued(one)[-1:])]
+    for reading in ending_well[:1] or readings:
+        if cuts := list(_cuts(reading.items, questions, has_rounds)):
+            return [part(readings, reading, *span) for span in pairwise([0, *cuts, len(reading.items)])]
     return [readings]
 
 
-def _cuts(items: Sequence[Item], questions: Sequence[Reference]) -> Iterator[int]:
-    answered: Reference | None = None
-    last = 0  # the place of the table that answered it
-    for at, item in enumerate(items):
-        if isinstance(item, Policy):
-            continue
-        step = items[last].caption.step
-        goes_on = step is not None and item.caption.step == step + 1
-        if answered and not goes_on and _is_far(item, answered):
-            yield next((between for between in range(last + 1, at) if _starts_a_run(items[between])), at)
-        answered, last = next((question for question in questions if _answers(item, question)), None), at
+def part(readings: Sequence[Reading], like: Reading, start: int, end: int) -> list[Reading]:
+    """Those items of `like`, in each reading that has as many."""
+    return [replace(one, items=one.items[start:end]) for one in readings if len(one.items) == len(like.items)]
 
 
-def _answers(item: Table | QTable, question: Reference) -> bool:
-    table = implied_values(item, question.plan)
-    return bool(table.present.any()) and question.near_the_result(table) is not None
+def _cuts(items: Sequence[Item], questions: Sequence[Reference], has_rounds: bool) -> Iterator[int]:
+    tables = [(at, item) for at, item in enumerate(items) if not isinstance(item, Policy)]
+    for (end, last), (at, item) in pairwise(tables):
+        old, new = last.caption.step, item.caption.step  # each round may count its sweeps anew
+        goes_on = (
+            old is not None
+            and new is not None
+            and (new > old or (has_rounds and not last.caption.claims_end))
+        )
+        if not goes_on and (question := _answered(last, questions)) and _is_far(item, question):
+            captions = {between: items[between].caption for between in range(end + 1, at)}
+            yield next((place for place, one in captions.items() if one.is_start or one.step in (0, 1)), at)
+
+
+def _answered(item: Table | QTable, questions: Sequence[Reference]) -> Reference | None:
+    tables = ((question, implied_values(item, question.plan)) for question in questions)
+    return next((one for one, table in tables if table.present.any() and one.near_the_result(table)), None)
 
 
 def _is_far(item: Table | QTable, question: Reference) -> bool:
     """Not merely on the other side of the threshold, as the tables of a run's last sweeps can be."""
     table, result = implied_values(item, question.plan), question.result
     assert result is not None
-    return (table.is_whole and not table.present.any()) or table.excess(
-        result
-    ).max() > LARGEST_ERROR * largest(result)
-
-
-def _starts_a_run(item: Item) -> bool:
-    return item.caption.is_start or item.caption.step in (0, 1)
-
-
-def up_to(readings: Sequence[Reading], reading: Reading, last: Item) -> list[Reading]:
-    """The run as far as one of the items of `reading`."""
-    end = reading.items.index(last) + 1
-    return [replace(one, items=one.items[:end]) for one in readings if len(one.items) == len(reading.items)]
+    is_empty = table.is_whole and not table.present.any()
+    return is_empty or table.excess(result).max() > LARGEST_ERROR * largest(result)

@@ -9,10 +9,11 @@ from dptui.diagnose.audit import Audit, first_wrong_sweep
 from dptui.diagnose.parse import Policy, Reading, Table
 from dptui.diagnose.parse.layouts import USUAL_LAYOUTS
 from dptui.diagnose.why.clues import bellman_clues, glaring, likeness, policy_clues, worst_first
-from dptui.diagnose.why.reference import Reference, questions
+from dptui.diagnose.why.match import Match
+from dptui.diagnose.why.reference import Reference
 from dptui.diagnose.why.result import Clue, Diagnosis
+from dptui.diagnose.why.runs import last_policy, last_table
 from dptui.diagnose.why.search import Search
-from dptui.diagnose.why.verify import Match, last_policy, last_table
 from dptui.engine.arrays import Floats
 from dptui.engine.settings import VALUE_ITERATION
 
@@ -35,8 +36,7 @@ def unexplained(search: Search, is_fixed: bool) -> Diagnosis:
 
 
 def _wrong_values(search: Search, diagnosis: Diagnosis, is_fixed: bool) -> Diagnosis:
-    right = search.right
-    other = search.reference(questions(search.scenario)[1])
+    right, other = search.right, search.other
     audits: list[tuple[float, Audit, Reading]] = []
     for reference in [right] if is_fixed else [right, other]:
         for reading in [one for one in search.readings if one.layout in USUAL_LAYOUTS]:
@@ -74,7 +74,7 @@ def _compared_only(diagnosis: Diagnosis, table: Table, right: Floats | None, ali
 
 
 def _wrong_policy(search: Search, diagnosis: Diagnosis) -> Diagnosis:
-    right = search.right if search.right.plan.method.optimizes else search.reference(VALUE_ITERATION)
+    right = search.questions[VALUE_ITERATION]
     if right.result is None or right.result_q is None:
         return diagnosis
     allowed = greedy(right.plan, right.result_q)
@@ -108,9 +108,4 @@ def partly_right(search: Search, match: Match) -> Diagnosis:
     diagnosis = Diagnosis(search.scenario, "unknown", match.reading, nothing, match.numbers, clues=lead)
     if not isinstance(item, Policy) or policy is None or policy.is_right:
         return replace(diagnosis, clues=(*lead, Clue("left-over", line=item.line)))
-    values, layout = reference.deciding_values(match.fit.values), match.reading.layout
-    if layout != "as-is" and (as_printed := last_policy(search.readings[0])):
-        allowed = greedy(reference.plan, reference.plan.q(values))
-        if judged(as_printed, allowed, reference.problem).is_right:
-            return replace(diagnosis, clues=(Clue("two-layouts", layout=layout),))
-    return _blaming(diagnosis, item, policy, reference, values)
+    return _blaming(diagnosis, item, policy, reference, reference.deciding_values(match.fit.values))
