@@ -1,7 +1,7 @@
 """`dptui debug` from start to end: run the program, judge the run, then search for a repair."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,10 +9,10 @@ from dptui.debug.findings import Findings
 from dptui.debug.judge import judge
 from dptui.debug.patch import Patch
 from dptui.debug.program import Program
+from dptui.debug.prover import Prover, Version
 from dptui.debug.runner import RUN_SECONDS, Run, Runner
 from dptui.debug.search import Repair, Search
 from dptui.debug.source import Place
-from dptui.debug.trials import Prover, Version
 from dptui.diagnose.causes.cause import Verdict
 from dptui.engine.settings import METHODS
 from dptui.errors import InputError, quoted, suggestion
@@ -49,6 +49,7 @@ class Outcome:
     findings: Findings
     obstacle: Obstacle | None = None
     repair: Repair | None = None  # proved
+    mending_lines: Sequence[tuple[str, int]] = ()  # where an edit mends it, or a part of it; likeliest first
     trials: int = 0
     stopped: Stopped | None = None
     is_hint: bool = False  # nothing may give the line away
@@ -70,7 +71,7 @@ class Outcome:
     @property
     def places(self) -> list[Place]:
         """The mended lines, then the suspects, then the lines of parameters that were changed on purpose."""
-        lines = [*self.repair.lines] if self.repair else []
+        lines = [*self.mending_lines]
         if self.findings.fault:
             lines += [(each.file, each.line) for each in self.findings.suspects] or reversed(self.run.frames)
         lines += [each.line for each in self.findings.parameters if each.line]
@@ -117,7 +118,9 @@ def debug(
         outcome = replace(outcome, stopped="cancelled")
     except _OutOfTime:
         outcome = replace(outcome, stopped="time")
-    return replace(outcome, repair=search.best, trials=search.trials) if search else outcome
+    if search is None:
+        return outcome
+    return replace(outcome, repair=search.best, mending_lines=search.lines, trials=search.trials)
 
 
 def algorithm_named(word: str) -> str:

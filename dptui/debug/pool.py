@@ -1,15 +1,14 @@
-"""Spreads trials over the machine's cores, once a search has run long enough to repay more child processes."""
+"""Runs batches of trials in child processes of their own, while the search prepares and judges others."""
 
 import os
+import queue
 import threading
-import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from dptui.debug.runner import POLL_SECONDS, Job, Run, Runner
 
 MAX_RUNNERS = 4
-SPREAD_AFTER = 1.5  # seconds
 
 
 class _Closed(Exception):
@@ -18,35 +17,40 @@ class _Closed(Exception):
 
 class Pool:
     def __init__(self, runner: Runner) -> None:
-        self._runner, self._started = runner, time.monotonic()
-        self._is_closed = threading.Event()
-        self._others = [runner.twin(self._check) for _ in range(min(os.cpu_count() or 1, MAX_RUNNERS) - 1)]
-        self._threads = ThreadPoolExecutor(MAX_RUNNERS)
+        self._runner, self._is_closed = runner, threading.Event()
+        self.size = min(os.cpu_count() or 1, MAX_RUNNERS)
+        self._runners = [runner.twin(self._check) for _ in range(self.size)]
+        self._threads = ThreadPoolExecutor(self.size)
+        # The latest first, so that a child process starts only when those before it are busy.
+        self._idle: queue.LifoQueue[Runner] = queue.LifoQueue()
+        for each in self._runners:
+            self._idle.put(each)
 
     def __enter__(self) -> "Pool":
+        self._runners[-1].start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self._is_closed.set()
-        self._threads.shutdown()
-        for other in self._others:
-            other.close()
+        self._threads.shutdown(cancel_futures=True)
+        for each in self._runners:
+            each.close()
 
-    @property
-    def size(self) -> int:
-        return 1 if time.monotonic() - self._started < SPREAD_AFTER else 1 + len(self._others)
+    def submit(self, jobs: Sequence[Job]) -> Future[list[Run]]:
+        return self._threads.submit(self._run_all, jobs)
 
-    def run_all(self, jobs: Sequence[Job]) -> list[Run]:
-        count = max(min(self.size, len(jobs)), 1)
-        futures = [
-            self._threads.submit(self._others[at - 1].run_all, jobs[at::count]) for at in range(1, count)
-        ]
-        shares = [self._runner.run_all(jobs[::count])]
-        for future in futures:
-            while not wait([future], POLL_SECONDS).done:
-                self._runner.watch()
-            shares.append(future.result())
-        return [shares[at % count][at // count] for at in range(len(jobs))]
+    def result(self, future: Future[list[Run]]) -> list[Run]:
+        self._runner.watch()
+        while not wait([future], POLL_SECONDS).done:
+            self._runner.watch()
+        return future.result()
+
+    def _run_all(self, jobs: Sequence[Job]) -> list[Run]:
+        runner = self._idle.get()
+        try:
+            return runner.run_all(jobs)
+        finally:
+            self._idle.put(runner)
 
     def _check(self) -> None:
         if self._is_closed.is_set():

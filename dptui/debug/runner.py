@@ -69,7 +69,7 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    tool: Literal["record", "probe", "survey", "none"] = "none"
+    tool: Literal["record", "probe", "sweeps", "survey", "none"] = "none"
     options: Any = None
     texts: Mapping[str, str] = field(default_factory=dict)  # edited files
     seed: int = 0
@@ -86,6 +86,7 @@ class Runner:
         self.program, self.watch, self._forks = program, watch, forks
         self._stub_plots = True
         self._child: _Child | None = None
+        self.seconds = 0.0  # of CPU time, in all its runs
 
     def __enter__(self) -> "Runner":
         return self
@@ -136,6 +137,7 @@ class Runner:
         except BaseException:
             self.close()  # it may be in the middle of a job
             raise
+        self.seconds += sum(run.seconds for run in runs)
         return runs
 
     def _in_one_worker(self, jobs: Sequence[Job]) -> Iterator[Run]:

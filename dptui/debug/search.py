@@ -1,270 +1,224 @@
 """Searches for the likeliest small edit that mends a program, and for a second or third if one is not enough."""
 
-import ast
 import heapq
 import itertools
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections import deque
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from dptui.debug.edits import edits_of
-from dptui.debug.edits.code import Code, Edit, Hints
-from dptui.debug.edits.syntax import syntax_edits
-from dptui.debug.findings import Findings
-from dptui.debug.patch import Patch
+from dptui.debug.edit_queue import EditQueue
 from dptui.debug.pool import Pool
-from dptui.debug.runner import RUN_SECONDS, Job
-from dptui.debug.source import parse
-from dptui.debug.trials import Prover, Sieve, Trial, Version
+from dptui.debug.prover import Prover, Version
+from dptui.debug.runner import RUN_SECONDS, Run
+from dptui.debug.sieve import Candidate, Sieve, Trial
 
-BATCH = 8  # trials for each child process
+Line = tuple[str, int]
+
+# Times are of the CPU, in all processes, so that a busy machine makes the same choices.
+BATCH_SECONDS = 0.05
+MAX_BATCH = 24
+SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child processes
 MAX_BUGS = 3
-# Costs add to an edit's own. Each unit makes an edit wait for about three times as many others.
-UNSUSPECTED_COST = 1.8
-UNREACHED_COST = 3.5
-PARTIAL_REPAIR_COSTS = (0.5, 0.9, 1.8)  # for the searches that build on the best partial repairs
+MAX_PARTIALS = 4  # that are built on at a time
+STAGE_COST = 1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
+UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
-SECOND_LOOK_COST = 1.0  # how much further to look after a repair that may be right by luck
-SECOND_LOOK_SECONDS = 2.5  # at most, for either
-DOUBTFUL_SHARE = 0.3  # of the time, for judging trials whose final values are wrong
-DOUBTFUL_DELAY = 0.7  # seconds, within which one edit mends most programs
-SURVEY_SECONDS = (0.4, 3.0)  # for a fault in the sweeps, and for one that comes after them
-MAX_HINTED_NUMBERS = 8
+SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
+SECOND_LOOK_SECONDS = (1.0, 4.0)  # after a repair, and after one that may be right by luck
+DOUBTFUL_SHARE = 0.35  # of the time, for judging trials that cannot be whole repairs
+DOUBTFUL_DELAY = 0.5  # seconds, within which one edit mends most programs
 
 
 @dataclass(frozen=True, eq=False)
 class Repair:
     version: Version
-    lines: tuple[tuple[str, int], ...] = ()  # one for each bug, as numbered in the unedited program
+    lines: tuple[Line, ...] = ()  # one for each bug, as numbered in the unedited program
     mended: tuple[Version, ...] = ()  # the program before each edit
     cost: float = 0
 
 
+class _Partial(NamedTuple):
+    """An edited program that is right for longer, or in more places."""
+
+    cost: float  # added to that of each further edit
+    repair: Repair
+
+
 class _Stage:
-    """The edits of one version, cheapest first. A line's edits are made only once they could be next."""
+    """The search for one more edit."""
 
     def __init__(self, repair: Repair, prover: Prover) -> None:
-        self.repair, self._runner = repair, prover.runner
-        self._base = base = repair.version
-        self.sieve = Sieve(prover.runner, base)
-        self._codes = dict(self._surveyed())
-        self._lines = sorted(self._line_costs(), reverse=True)
-        self._queue: list[tuple[float, int, str, Edit | Trial]] = []
-        self._order = itertools.count()
-        self._tried = {hash((file, base.patch.text(file))) for file in self._codes}
-        if base.run.crash and base.run.crash.type in ("SyntaxError", "IndentationError", "TabError"):
-            for file, line in base.run.frames[-1:]:
-                self._add(file, 0, syntax_edits(base.patch.text(file).split("\n"), line))
+        self.repair = repair
+        self.sieve = Sieve(prover.runner, repair.version)
+        self.edits = EditQueue(prover.runner, repair.version)
 
-    @property
-    def next_cost(self) -> float:
-        while self._lines and (not self._queue or self._lines[-1][0] < self._queue[0][0]):
-            cost, file, line = self._lines.pop()
-            fault = self._base.findings.fault
-            self._add(file, cost, edits_of(self._codes[file], line, fault.kind if fault else None))
-        return self._queue[0][0] if self._queue else math.inf
-
-    def take(self, count: int) -> list[Trial]:
-        trials: list[Trial] = []
-        while len(trials) < count and self.next_cost < math.inf:
-            cost, _, file, edit = heapq.heappop(self._queue)
-            if isinstance(edit, Trial):
-                trials.append(edit)
-            elif not edit.is_priced and (
-                extra := self._codes[file].waste(edit) if file in self._codes else 0
-            ):
-                self._add(file, cost - edit.cost + extra, [replace(edit, is_priced=True)])
-            elif patch := self._patched(file, edit):
-                trials.append(Trial(patch, cost, (file, edit.line)))
-        return trials
-
-    def retry(self, trial: Trial) -> None:
-        heapq.heappush(self._queue, (trial.cost, next(self._order), "", trial))
+    def original(self, line: Line) -> Line:
+        return line[0], self.repair.version.patch.original_line(*line)
 
     def extended(self, trial: Trial, version: Version) -> Repair:
-        file, line = trial.line
-        lines = (*self.repair.lines, (file, self._base.patch.original_line(file, line)))
-        return Repair(version, lines, (*self.repair.mended, self._base), self.repair.cost + trial.cost)
-
-    def _add(self, file: str, cost: float, edits: Iterable[Edit]) -> None:
-        for edit in edits:
-            # Of two equal edits, the later place comes first: a slip is often a copy of what stands before it.
-            heapq.heappush(self._queue, (cost + edit.cost, -next(self._order), file, edit))
-
-    def _patched(self, file: str, edit: Edit) -> Patch | None:
-        patch = self._base.patch.then(file, edit.changes)
-        key = hash((file, patch.text(file)))
-        if key in self._tried or not all(map(patch.program.sources[file].can_edit, patch.changes[file])):
-            return None
-        self._tried.add(key)
-        return patch
-
-    def _surveyed(self) -> Iterator[tuple[str, Code]]:
-        patch, fault = self._base.patch, self._base.findings.fault
-        seconds = SURVEY_SECONDS[fault is not None and fault.part in ("policy", "print", "crash")]
-        survey = self._runner.run(Job("survey", None, patch.texts(), 0, seconds, is_trial=True)).recording
-        hints = _hints(self._base.findings)
-        for file in survey["kinds"] if survey else ():
-            if tree := parse(patch.text(file)):
-                yield file, Code(patch.source(file), tree, {key: survey[key][file] for key in survey}, hints)
-
-    def _line_costs(self) -> Iterator[tuple[float, str, int]]:
-        suspects = self._base.findings.suspects
-        top = max((each.score for each in suspects), default=0) or 1
-        ranked = {
-            (each.file, each.line): min(
-                0.35 * math.log1p(rank) + 1.0 * (1 - each.score / top), UNSUSPECTED_COST - 0.3
-            )
-            for rank, each in reversed(list(enumerate(suspects)))
-        }
-        for file, code in self._codes.items():
-            costs: dict[int, float] = {}
-            for node in code.statements:  # outer ones first, so that each line ends with its own statement's
-                has_run = any(map(code.has_run, (node.lineno, getattr(code.parents[node], "lineno", 0))))
-                cost = ranked.get((file, node.lineno), UNSUSPECTED_COST if has_run else UNREACHED_COST)
-                if isinstance(code.parents[node], ast.If):  # a suspect test makes what it guards suspect too
-                    cost = min(cost, costs.get(node.lineno, cost) + 0.3)
-                costs |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), cost)
-            for line, cost in costs.items():
-                yield min(cost, ranked.get((file, line), cost)), file, line
+        before = self.repair
+        lines = (*before.lines, self.original(trial.line))
+        return Repair(version, lines, (*before.mended, before.version), before.cost + trial.cost)
 
 
-def _hints(findings: Findings) -> Hints:
-    fault, run = findings.fault, findings.run
-    known: list[float] = []
-    if findings.scenario:
-        write = findings.first_wrong
-        options, gamma = write.right_options if write else (), findings.scenario.problem.model.gamma
-        known = [
-            gamma,
-            *(o.reward for o in options),
-            *(t.weight / (gamma or 1) for o in options for t in o.terms),
-        ]
-    states = [] if fault is None else [fault.state, fault.other]
-    if fault and fault.kind == "successor":
-        states += [*fault.yours, *fault.right]
-    if findings.first_wrong:
-        states += [term.state for option in findings.first_wrong.right_options for term in option.terms]
-    keys = {int(state): key for key, state in zip(run.keys, run.states, strict=True)} if run else {}
-    named = [keys[state] for state in dict.fromkeys(states) if state in keys]
-    named = [key[0] if isinstance(key, tuple) and len(key) == 1 else key for key in named]
-    distinct = list(dict.fromkeys(round(number, 12) for number in known if math.isfinite(number)))
-    return Hints(
-        findings.hints[:MAX_HINTED_NUMBERS], distinct[:MAX_HINTED_NUMBERS], named[:MAX_HINTED_NUMBERS]
-    )
+class _Batch(NamedTuple):
+    stage: _Stage
+    trials: list[Trial]
+    runs: Future[list[Run]]
 
 
 class Search:
-    """`best` holds the answer so far, since the runner's watch may end `run` at any moment."""
+    """Its answer is kept up to date, since the runner's watch may end `run` at any moment."""
 
     def __init__(self, prover: Prover, original: Version) -> None:
         self.best: Repair | None = None  # proved
         self.trials = 0
         self._prover, self._root = prover, Repair(original)
-        self._partials: list[Repair] = []  # the one that gets furthest first
+        self._others: list[Repair] = []  # they pass the checks too
+        self._partials: list[_Partial] = []  # the likeliest first
         self._stages: dict[Repair, _Stage] = {}
-        self._doubtful: list[tuple[float, int, _Stage, Trial]] = []
+        self._batches: deque[_Batch] = deque()
+        self._doubtful: list[tuple[float, int, _Stage, Candidate]] = []
         self._order = itertools.count()
-        self._started, self._doubtful_seconds = time.monotonic(), 0.0
+        self._started = time.thread_time() + prover.runner.seconds
+        self._trial_seconds = self._doubtful_seconds = 0.0
+        self._batch_size = 4
         self._last_cost = self._last_moment = math.inf
+
+    @property
+    def seconds(self) -> float:
+        return time.thread_time() + self._prover.runner.seconds + self._trial_seconds - self._started
+
+    @property
+    def lines(self) -> list[Line]:
+        """Those of the best repair and of the others. With no repair, those of an edit that mends a part."""
+        partial = [each.repair for each in self._partials[:1]]
+        repairs = [self.best, *sorted(self._others, key=_merit)] if self.best else partial
+        return [line for repair in repairs for line in repair.lines]
 
     def run(self) -> None:
         with Pool(self._prover.runner) as pool:
-            self._run(pool)
+            while self.seconds < self._last_moment:
+                self._submit(pool)
+                if self._is_doubtful_due():
+                    self._judge_doubtful()
+                elif self._batches:
+                    stage, trials, runs = self._batches.popleft()
+                    self._sift(stage, trials, pool.result(runs))
+                else:
+                    return
 
-    def _run(self, pool: Pool) -> None:
-        while True:
+    def _is_doubtful_due(self) -> bool:
+        """Judging is slow, so it waits until the search would build on the result."""
+        if self.best or not self._doubtful or not self._batches:
+            return self.best is None and bool(self._doubtful)
+        has_time = self._doubtful_seconds < DOUBTFUL_SHARE * (self.seconds - DOUBTFUL_DELAY)
+        return has_time and self._doubtful[0][0] + STAGE_COST < self._stage(self._root).edits.next_cost
+
+    def _submit(self, pool: Pool) -> None:
+        """One batch more than there are child processes, so that none waits."""
+        while len(self._batches) < (1 if self.seconds < SPREAD_AFTER else pool.size + 1):
             cost, stage = self._next()
-            elapsed = time.monotonic() - self._started
-            has_time = cost == math.inf or self._doubtful_seconds < DOUBTFUL_SHARE * (
-                elapsed - DOUBTFUL_DELAY
-            )
-            if self._doubtful and has_time and self.best is None:
-                self._judge_doubtful()
-            elif cost < self._last_cost and time.monotonic() < self._last_moment:
-                self._try_batch(stage, pool)
-            else:
+            if cost >= self._last_cost:
                 return
+            trials = [each for each in stage.edits.take(self._batch_size) if self._is_open(stage, each)]
+            if trials:
+                self._batches.append(_Batch(stage, trials, pool.submit(list(map(stage.sieve.job, trials)))))
+
+    def _is_open(self, stage: _Stage, trial: Trial) -> bool:
+        """One repair of a line is enough, unless it may be right by luck."""
+        line = stage.original(trial.line)
+        mends = (each for each in (self.best, *self._others) if each and each.lines == (line,))
+        return all(_doubts(each) or trial.cost < each.cost for each in mends)
 
     def _next(self) -> tuple[float, _Stage]:
         """Once there is a repair, only a single edit could be a better one."""
-        partials = zip(PARTIAL_REPAIR_COSTS, self._partials if self.best is None else (), strict=False)
-        best = self._stage(self._root).next_cost, self._stage(self._root)
-        for extra, repair in partials:
-            # A stage takes a few runs to set up, so it waits until it could have an edit to offer.
-            if (repair in self._stages or extra + 2 < best[0]) and extra + self._stage(
-                repair
-            ).next_cost < best[0]:
-                best = extra + self._stage(repair).next_cost, self._stage(repair)
-        return best
+        stage = self._stage(self._root)
+        cost = stage.edits.next_cost
+        for extra, repair in () if self.best else self._partials:
+            is_due = repair in self._stages or extra + STAGE_COST < cost
+            if is_due and extra + self._stage(repair).edits.next_cost < cost:
+                stage = self._stage(repair)
+                cost = extra + stage.edits.next_cost
+        return cost, stage
 
     def _stage(self, repair: Repair) -> _Stage:
         if repair not in self._stages:
             self._stages[repair] = _Stage(repair, self._prover)
         return self._stages[repair]
 
-    def _try_batch(self, stage: _Stage, pool: Pool) -> None:
-        trials = stage.take(BATCH * pool.size)
-        self.trials += len(trials)
-        kept, later = stage.sieve.sift(trials, pool)
-        for trial in later:
-            stage.retry(trial)
-        for trial in kept:
-            if trial.seems_right:
-                if self._last_cost > 0:
-                    self._judge(stage, trial)
-            else:
-                priority = (
-                    stage.repair.cost
-                    + trial.cost
-                    + 2 * min(trial.error, 1) ** 0.5
-                    + (not trial.has_finished)
-                    - trial.mends_the_write
-                )
-                heapq.heappush(self._doubtful, (priority, next(self._order), stage, trial))
+    def _sift(self, stage: _Stage, trials: list[Trial], runs: list[Run]) -> None:
+        seconds = sum(run.seconds for run in runs)
+        self._trial_seconds += seconds
+        self._batch_size = max(min(int(BATCH_SECONDS * len(runs) / max(seconds, 1e-6)), MAX_BATCH), 1)
+        self.trials += sum(trial.is_screened and not trial.seconds for trial in trials)
+        for trial, run in zip(trials, runs, strict=True):
+            found = stage.sieve.sift(trial, run)
+            if isinstance(found, Trial):
+                stage.edits.retry(found)
+            elif found and found.doubt:
+                priority = _partial_cost(stage.repair.cost + trial.cost, found.doubt)
+                heapq.heappush(self._doubtful, (priority, next(self._order), stage, found))
+            elif found and self._is_open(stage, trial) and self.seconds < self._last_moment:
+                self._judge(stage, found)
 
     def _judge_doubtful(self) -> None:
-        started = time.monotonic()
+        started = self.seconds
         self._judge(*heapq.heappop(self._doubtful)[2:])
-        self._doubtful_seconds += time.monotonic() - started
+        self._doubtful_seconds += self.seconds - started
 
-    def _judge(self, stage: _Stage, trial: Trial) -> None:
-        version = self._prover.judged(trial.patch, trial.recording_seconds)
-        repair = stage.extended(trial, version)
+    def _judge(self, stage: _Stage, candidate: Candidate) -> None:
+        version = self._prover.judged(candidate.trial.patch, candidate.recording_seconds)
+        repair = stage.extended(candidate.trial, version)
         if version.is_right:
-            if self._is_better(repair) and self._prover.confirms(version):
-                self._accept(repair, trial.cost)
+            self._consider(repair)
         elif _is_progress(version, stage.repair.version) and len(repair.lines) < MAX_BUGS:
-            self._partials = _ranked([*self._partials, repair])
+            doubt = _doubt_of(candidate, version, stage.repair.version)
+            partials = [*self._partials, _Partial(_partial_cost(repair.cost, doubt), repair)]
+            self._partials = sorted(partials, key=lambda each: each.cost)[:MAX_PARTIALS]
 
-    def _is_better(self, repair: Repair) -> bool:
-        return self.best is None or _merit(repair) < _merit(self.best)
+    def _consider(self, repair: Repair) -> None:
+        if self.best and _merit(repair) >= _merit(self.best):
+            self._others.append(repair)
+        elif self._prover.confirms(repair.version, repair.mended[-1]):
+            self._accept(repair)
 
-    def _accept(self, repair: Repair, cost: float) -> None:
+    def _accept(self, repair: Repair) -> None:
+        if self.best is None:
+            may_be_luck = bool(_doubts(repair)) or len(repair.lines) > 1
+            self._last_moment = self.seconds + SECOND_LOOK_SECONDS[may_be_luck]
+        elif len(self.best.lines) == len(repair.lines):
+            self._others.append(self.best)
         self.best = repair
-        self._last_moment = min(self._last_moment, time.monotonic() + SECOND_LOOK_SECONDS)
-        if _doubts(repair):
-            self._last_cost = min(self._last_cost, cost + SECOND_LOOK_COST)
-        else:
-            self._last_cost = SINGLE_EDIT_COST if len(repair.lines) > 1 else 0
+        self._last_cost = SINGLE_EDIT_COST if len(repair.lines) > 1 else repair.cost + SECOND_LOOK_COST
         if len(repair.lines) == 2:
             self._drop_first_edit(repair)
 
     def _drop_first_edit(self, repair: Repair) -> None:
         """It may only have hidden the one real bug for a few sweeps."""
-        patch = repair.version.patch.without(repair.mended[1].patch)
-        version = self._prover.judged(patch, RUN_SECONDS)
-        if version.is_right and self._prover.confirms(version):
-            shorter = replace(
-                repair, version=version, lines=repair.lines[1:], mended=repair.mended[:1] + repair.mended[2:]
-            )
-            if self._is_better(shorter):
-                self._accept(shorter, 0)
+        version = self._prover.judged(repair.version.patch.without(repair.mended[1].patch), RUN_SECONDS)
+        if version.is_right:
+            self._consider(replace(repair, version=version, lines=repair.lines[1:], mended=repair.mended[:1]))
 
 
-def _merit(repair: Repair) -> tuple[int, int]:
-    return _doubts(repair), len(repair.lines)
+def _partial_cost(cost: float, doubt: float) -> float:
+    """A usual edit that plainly mends something is built on before other single edits are tried."""
+    return 0.6 * cost + doubt - 1.2
+
+
+def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
+    """Whether a partial repair has mended a bug of its own is clearest if the fault has moved to a later step."""
+    if version.findings.progress[:3] > base.findings.progress[:3] and not version.findings.latent:
+        return min(candidate.doubt, 0.3)
+    return candidate.doubt if candidate.trial.score else min(candidate.doubt, UNPROVEN_DOUBT)
+
+
+def _merit(repair: Repair) -> tuple[int, int, float]:
+    """Lower is better."""
+    return _doubts(repair), len(repair.lines), repair.cost
 
 
 def _doubts(repair: Repair) -> int:
@@ -279,15 +233,3 @@ def _doubts(repair: Repair) -> int:
 def _is_progress(version: Version, base: Version) -> bool:
     new, old = version.findings, base.findings
     return new.fault is not None and (new.progress > old.progress or (not old.runs and bool(new.runs)))
-
-
-def _ranked(partials: list[Repair]) -> list[Repair]:
-    """A lucky edit can get further than the right one, so the cheapest that mends anything is always second."""
-
-    def promise(repair: Repair) -> tuple[object, ...]:
-        findings = repair.version.findings
-        return findings.latent, [-each for each in findings.progress], repair.cost
-
-    best, *rest = sorted(partials, key=promise)
-    cheapest = sorted(rest, key=lambda repair: repair.cost)[:1]
-    return [best, *cheapest, *(each for each in rest if each not in cheapest)]

@@ -30,7 +30,12 @@ from .overlay import Overlay
 POLL_SECONDS = 0.01
 MAX_OBJECTS = 30_000_000  # about 2 GB, for systems that cannot limit a process's memory
 _DPTUI_HAS_GONE = 3
-_TOOLS = {"record": ("recorder", "Recorder"), "probe": ("probe", "Probe"), "survey": ("survey", "Survey")}
+_TOOLS = {
+    "record": ("recorder", "Recorder"),
+    "probe": ("probe", "Probe"),
+    "sweeps": ("sweep_probe", "SweepProbe"),
+    "survey": ("survey", "Survey"),
+}
 
 _sleep, _exit = time.sleep, os._exit
 

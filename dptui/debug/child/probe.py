@@ -18,7 +18,7 @@ _HOOK, _SWEEP_HOOK = "_dptui_probe", "_dptui_sweep"
 
 
 class Probe:
-    """`trials.py` describes the options."""
+    """`sieve.py` describes the options."""
 
     def __init__(self, options: dict[str, Any], stop: Callable[[str], None]) -> None:
         self._options, self._stop = options, stop
@@ -26,7 +26,7 @@ class Probe:
         self._others: list[float] = []
         self._checkpoint = FIRST_CHECKPOINT
         self._start: list[float] = options.get("start") or []
-        self._screening = ""
+        self._starts_otherwise = False
         self._sweep_starts: list[int] = []
 
     def names(self) -> dict[str, Any]:
@@ -55,24 +55,16 @@ class Probe:
         else:
             values.extend(_numbers(value))
         if self._start and len(self._values) >= len(self._start):
-            self._screening, self._start = self._screen(), []
-            if self._screening:
-                self._stop(self._screening)
+            self._starts_otherwise = any(
+                old != new and old == old for old, new in zip(self._start, self._values)
+            )
+            self._start = []
+            if self._starts_otherwise:
+                self._stop("enough")
         if len(values) > self._checkpoint:
             self._checkpoint = len(values) * 5 // 4
             if len(values) > MAX_VALUES or (is_table and self._is_hopeless()):
                 self._stop("endless")
-
-    def _screen(self) -> str:
-        """Why to give up after the first sweeps: they are "unchanged" or "otherwise" than they should be."""
-        changes = [(old, new) for old, new in zip(self._start, self._values) if old != new and old == old]
-        if self._options["wrong"] is None:
-            return "otherwise" if changes else ""
-        yours, right = self._options["wrong"]
-        is_novel = not any(_is_close(old, right) for old in self._start)
-        if any(_is_close(new, right) and (is_novel or _is_close(old, yours)) for old, new in changes):
-            return ""
-        return "otherwise" if changes else "unchanged"
 
     def _is_hopeless(self) -> bool:
         # The median, since a table may hold a large number for "no action".
@@ -87,26 +79,21 @@ class Probe:
         return not set(self._values[-window:]) <= set(self._values[-3 * window : -window])
 
     def result(self) -> dict[str, Any]:
-        if self._screening:
-            return {"screening": self._screening}
+        if self._starts_otherwise:
+            return {"starts_otherwise": True}
         latest = sorted(each for each in set(self._values[-self._options["tail"] :]) if math.isfinite(each))
         gaps = [_gap(latest, each) for each in self._options["goal"]] if self._values else []
         found = {
-            "screening": "",
-            "mends_the_write": bool(self._options.get("wrong")) and not (self._start and self._screen()),
+            "starts_otherwise": False,
             "digest": hash(tuple(each if each == each else 0.5 for each in self._values + self._others)),
             "is_moving": self._is_moving(),
             "error": sum(gaps) / len(gaps) if gaps else 0.0,
         }
         if "loop" in self._options:
-            ends = self._sweep_starts[self._options["sweeps"] :]
+            ends = self._sweep_starts[1:]
             found["count"] = len(self._values)
             found["start"] = self._values[: ends[0] if ends else None]
         return found
-
-
-def _is_close(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=1e-5, abs_tol=1e-10)
 
 
 def stored_by(node: ast.AST) -> list[ast.expr]:

@@ -1,0 +1,118 @@
+"""Records an edited program and runs every check on it. Only this can accept a repair."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dptui.debug.findings import Findings
+from dptui.debug.judge import judge
+from dptui.debug.patch import Patch
+from dptui.debug.runner import RUN_SECONDS, Job, Run, Runner
+from dptui.engine.settings import EVALUATION
+
+SLOWDOWN = 3  # how much longer the run from another start may take
+SURVEY_SECONDS = 1.0
+
+_PRINTED_ITEM = re.compile(r"-?[\w.]+|[^\s\[\]]")
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """The program under a patch, and what the checks found in it."""
+
+    patch: Patch
+    findings: Findings
+    run: Run
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether its scenario rests only on what it did before it crashed."""
+        return self.run.ending == "crashed" and self.findings.source != "given"
+
+    @property
+    def is_right(self) -> bool:
+        verdict, fault = self.findings.verdict, self.findings.fault
+        is_passed = verdict in ("correct", "convention") or (verdict == "different-problem" and fault is None)
+        return is_passed and self.run.ending == "finished"
+
+
+class Prover:
+    def __init__(self, runner: Runner, original: Version, algorithm: str | None, table: str | None) -> None:
+        self.runner, self._original, self._first = runner, original, original.findings
+        self._algorithm, self._table = algorithm, table
+
+    def judged(
+        self, patch: Patch, seconds: float, options: dict[str, Any] | None = None, seed: int = 0
+    ) -> Version:
+        options = {**({"table": self._table} if self._table else {}), **(options or {})}
+        run = self.runner.record(options, patch.texts(), seed, seconds)
+        if run.recording is None:
+            return Version(patch, Findings("unknown", None, "none"), run)
+        like = self._first if self._first.runs and not self._original.is_guess else None
+        given = self._first.scenario if like or self._first.source == "given" else None
+        try:
+            findings = judge(run, given, self._algorithm, self._table, like=like)
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            # An edit can make any nonsense of a table.
+            return Version(patch, Findings("unknown", None, "none"), run)
+        if self._seeks_less(findings):
+            findings = replace(findings, verdict="unknown", fault=None)
+        return Version(patch, findings, run)
+
+    def confirms(self, version: Version, before: Version) -> bool:
+        """An edit can be right by luck on the values that one run meets, so it runs again from other starts."""
+        seconds = max(RUN_SECONDS, SLOWDOWN * version.run.seconds)
+        if self._prints_less_or_more(version) or not {*before.findings.checked} <= {*version.findings.checked}:
+            return False
+        if self._original.run.ending == "crashed" and self._skips_the_crash(version.patch):
+            return False
+        again = self.judged(version.patch, seconds, version.findings.restart, seed=1)
+        return again.is_right or self._may_end_elsewhere(again)
+
+    def _may_end_elsewhere(self, again: Version) -> bool:
+        """At gamma 1, right backups from another start can settle on other values, as with a stake of 0."""
+        findings, fault = again.findings, self._first.fault
+        if not (fault and fault.part in ("model", "backup") and findings.runs and findings.scenario):
+            return False
+        has_right_backups = (
+            findings.first_wrong is None and not findings.latent and again.run.ending == "finished"
+        )
+        return has_right_backups and findings.scenario.problem.model.gamma == 1
+
+    def _prints_less_or_more(self, version: Version) -> bool:
+        """An edit of a print call can hide a wrong table by garbling it."""
+        sources, before = version.patch.program.sources, self._original.run
+        edited = (
+            sources[file].lines[line - 1] for file, lines in version.patch.changes.items() for line in lines
+        )
+        if before.ending != "finished" or not all("print" in line for line in edited):
+            return False
+        return len(_PRINTED_ITEM.findall(version.run.output)) != len(_PRINTED_ITEM.findall(before.output))
+
+    def _skips_the_crash(self, patch: Patch) -> bool:
+        """Keeping the program away from a line that crashed does not mend that line."""
+        survey = self.runner.run(Job("survey", None, patch.texts(), seconds=SURVEY_SECONDS, is_trial=True))
+        if survey.ending != "finished":
+            return False
+        scopes = survey.recording["scopes"]
+        ran = {
+            (file, patch.original_line(file, line))
+            for file in scopes.keys() & patch.program.sources
+            for line in scopes[file]
+        }
+        unedited = [
+            (file, line)
+            for file, line in self._original.run.frames
+            if line not in patch.changes.get(file, ())
+        ]
+        return not ran.issuperset(unedited)
+
+    def _seeks_less(self, findings: Findings) -> bool:
+        """Whether a run that sought the best values now only evaluates, although the scenario asks for more."""
+        before, after = (
+            sum(run.algorithm != EVALUATION.name for run in f.runs) for f in (self._first, findings)
+        )
+        scenario = self._first.scenario
+        if findings.runs and not self._first.runs and self._first.source == "given":
+            before = 1  # no run was seen, so it is taken to seek what the scenario asks for
+        return after < before and not (scenario and scenario.spec.solver.method is EVALUATION)

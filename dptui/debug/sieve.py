@@ -1,0 +1,282 @@
+"""Quick runs of edited programs, which find the few that are worth the full checks."""
+
+import ast
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dptui.debug.child.probe import stored_by, variable_of
+from dptui.debug.findings import Findings
+from dptui.debug.patch import Patch
+from dptui.debug.printing import check_printing
+from dptui.debug.prover import Version
+from dptui.debug.runner import RUN_SECONDS, Job, Run, Runner
+from dptui.debug.source import parse
+from dptui.debug.sweep_test import Score, sweep_test
+from dptui.engine.settings import POLICY_ITERATION
+
+LEAST_SECONDS = 0.025  # of CPU time, for one trial
+BASELINE_SECONDS = 1.0
+ENDLESS_SECONDS = 0.5  # to record a trial that did not end
+SLOWDOWN = 3  # how much longer than the unedited program a trial may take
+RETRY_SLOWDOWN = 20
+CLOSE_ENOUGH = 0.004  # the mean error of final values that are worth judging, as a share of the largest
+NEARLY_THERE, CLOSER, NO_WORSE = 0.1, 0.8, 1.05  # shares of the unedited program's error
+DIVERGED = 30  # times the largest right value
+TAIL_SWEEPS = 12  # a state may be stored several times in one sweep
+WATCHED_SUSPECTS = 8
+MAX_ALIKE = 8
+MAX_ROUNDS = 15  # of policy iteration, for each that the unedited program made
+MAX_SCREENED = 100_000  # numbers
+QUICK_SECONDS = 0.01
+# What a trial's cost grows by before its next run.
+OTHER_TABLE_COST, OTHER_START_COST, FAILED_TEST_COST, LONG_RUN_COST = 0.3, 0.7, 3.0, 0.3
+PRINT_DOUBT = 1.5
+
+_DECIMAL = re.compile(r"-?\d+(?:\.\d*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    patch: Patch
+    cost: float  # of the edit
+    line: tuple[str, int]  # to blame, as numbered in the version that was edited
+    delay: float = 0  # added to the cost, for a trial that waits for another run
+    seconds: float = 0  # a longer limit, for a trial that ran out of time while still converging
+    is_screened: bool = True  # its next run covers only the first sweeps
+    score: Score | None = None  # in the test of the sweep
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A trial that is worth judging."""
+
+    trial: Trial
+    doubt: float  # 0 if it seems right; otherwise it may have mended one bug of several
+    recording_seconds: float
+
+
+class Sieve:
+    """Sorts the edits of one version.
+
+    Where the backups are wrong, an edit must do better in the test of the sweep. Where they are right, it must leave
+    the first sweep as it was. An edit that fails gets a whole run much later, since neither rule is certain.
+    """
+
+    def __init__(self, runner: Runner, base: Version) -> None:
+        self._base = base
+        self._seen: Counter[object] = Counter()
+        self._scores: dict[tuple[bytes, ...], Score] = {}
+        self._goal = [] if base.is_guess else _right_values(base.findings)
+        self._spread = max([*map(abs, self._goal), 1e-9])
+        self._probe = self._probe_options()
+        loop = {"loop": tuple(base.findings.run.loop)} if base.findings.run else {}
+        self._baseline = baseline = runner.run(_job(self._probe | loop, base.patch, BASELINE_SECONDS))
+        self._count(baseline)
+        seen = baseline.recording or {}
+        self._error: float = seen.get("error", 0)
+        self._probe |= self._limits(seen)
+        self._start = seen.get("start", []) if _keeps_first_sweep(base.findings) else []
+        self._test = sweep_test(runner, base)
+        took = baseline.seconds if baseline.ending in ("finished", "stopped") else 0
+        is_slow = baseline.ending == "timeout" and base.run.ending == "finished"
+        self._seconds = RUN_SECONDS if is_slow else max(LEAST_SECONDS, SLOWDOWN * took)
+        self._whole_run_cost = math.log1p(baseline.seconds / QUICK_SECONDS) / 2
+
+    def job(self, trial: Trial) -> Job:
+        if trial.is_screened and self._test:
+            return self._test.job(trial.patch, max(LEAST_SECONDS, SLOWDOWN * self._test.seconds))
+        start = {"start": self._start} if trial.is_screened and len(self._start) < MAX_SCREENED else {}
+        return _job(self._probe | start, trial.patch, trial.seconds or self._seconds)
+
+    def sift(self, trial: Trial, run: Run) -> Candidate | Trial | None:
+        """A trial that comes back is to be run again."""
+        if run.recording is None:
+            return None
+        if trial.is_screened and self._test:
+            return self._after_the_test(replace(trial, is_screened=False), run)
+        if run.recording["starts_otherwise"]:
+            return replace(trial, is_screened=False, delay=OTHER_START_COST + self._whole_run_cost)
+        error = run.recording["error"] / self._spread
+        if run.ending == "timeout" and error < 1 and self._may_retry(trial, run):
+            is_nearly_there = run.recording["error"] < NEARLY_THERE * self._error or _passes(trial)
+            extra = 0 if is_nearly_there else LONG_RUN_COST + 2 * error**0.5
+            seconds = min(RETRY_SLOWDOWN * self._seconds, RUN_SECONDS)
+            return replace(trial, seconds=seconds, delay=trial.delay + extra)
+        if self._count(run) > self._most_alike(run, error):
+            return None
+        has_finished = run.ending == "finished"
+        if has_finished and error <= CLOSE_ENOUGH:
+            return Candidate(trial, self._doubt_of(run.output), RUN_SECONDS)
+        if not self._may_mend_one_bug(trial, run):
+            return None
+        doubt = _doubt_after(trial.score) if trial.score else 0.1 + min(error, 1) ** 0.5 + (not has_finished)
+        return Candidate(trial, doubt, RUN_SECONDS if has_finished else ENDLESS_SECONDS)
+
+    def _after_the_test(self, trial: Trial, run: Run) -> Trial | None:
+        assert self._test
+        sweeps = run.recording
+        if run.ending not in ("finished", "stopped"):
+            return None
+        if not sweeps:
+            return replace(trial, delay=OTHER_TABLE_COST + self._whole_run_cost)
+        is_new = sweeps not in self._scores and sweeps != self._test.unchanged
+        if sweeps not in self._scores:
+            self._scores[sweeps] = self._test.score(sweeps)
+        trial = replace(trial, score=self._scores[sweeps])
+        if _passes(trial):
+            return trial
+        if is_new and _does_better(trial):
+            return replace(trial, delay=_doubt_after(self._scores[sweeps]) / 2)
+        return replace(trial, delay=FAILED_TEST_COST + self._whole_run_cost)
+
+    def _doubt_of(self, output: str) -> float:
+        """Reading what a trial printed is far quicker than recording it."""
+        if self._prints_wrongly:
+            return 0 if self._prints_rightly(output) else PRINT_DOUBT
+        return 0 if self._goal or _shows_an_answer(self._base.findings, output) else PRINT_DOUBT
+
+    @cached_property
+    def _prints_wrongly(self) -> bool:
+        """Whether the unedited program has the right values, and a fault that shows in its output."""
+        has_right_values = self._goal and self._error <= CLOSE_ENOUGH * self._spread
+        fault = self._base.findings.fault
+        is_late = fault is not None and fault.part in ("policy", "print")
+        return bool(has_right_values and is_late) and not self._prints_rightly(self._base.run.output)
+
+    def _prints_rightly(self, output: str) -> bool:
+        details = self._base.findings.details
+        with np.errstate(all="ignore"):
+            printed = check_printing(details.recording, details.groups, output, True)
+        return printed.flaw is None and (printed.has_policy or printed.has_values)
+
+    def _may_retry(self, trial: Trial, run: Run) -> bool:
+        """If the unedited program ran until its values settled, a mended one needs no longer."""
+        findings, fault = self._base.findings, self._base.findings.fault
+        if trial.seconds or (fault and (fault.kind == "never-stops" or fault.part == "print")):
+            return False
+        has_rounds = findings.run is not None and findings.run.algorithm == POLICY_ITERATION.name
+        return bool(run.recording["is_moving"]) or (has_rounds and run.recording["error"] < self._error)
+
+    def _may_mend_one_bug(self, trial: Trial, run: Run) -> bool:
+        """Most crashes and endless loops are the edit's own doing, but one may be the program's next bug."""
+        before = self._baseline
+        if before.ending == "crashed":
+            return run.ending != "crashed" or run.frames[-1:] != before.frames[-1:]
+        if run.ending == "crashed":
+            return False
+        if trial.score:
+            return _does_better(trial) or run.recording["error"] < NEARLY_THERE * self._error
+        # Where only a later step is wrong, an edit that does no harm has to be judged.
+        share = CLOSER if self._base.findings.first_wrong else NO_WORSE
+        is_closer = run.recording["error"] < share * self._error
+        return is_closer or (run.ending == "finished" and before.ending != "finished")
+
+    def _count(self, run: Run) -> int:
+        """How many runs have had this effect. The cheapest edit that has it comes first."""
+        found = run.recording or {"digest": 0, "error": 0}
+        is_whole = run.ending in ("finished", "crashed")
+        key = (
+            (run.ending, found["digest"], hash(run.output))
+            if is_whole
+            else (run.ending, round(found["error"], 6))
+        )
+        self._seen[key] += 1
+        return self._seen[key]
+
+    def _most_alike(self, run: Run, error: float) -> int:
+        """An edit can give the right values by luck and fail the checks, where a later one like it passes."""
+        fault = self._base.findings.fault
+        is_about_terms = fault is not None and fault.part in ("model", "backup")
+        return MAX_ALIKE if is_about_terms and run.ending == "finished" and error <= CLOSE_ENOUGH else 1
+
+    def _probe_options(self) -> dict[str, Any]:
+        findings = self._base.findings
+        run, fault = findings.run, findings.fault
+        is_about_values = fault is not None and fault.part in ("model", "backup", "stop")
+        return {
+            "tables": [re.sub(r"\[.*?\]", "", run.table).rpartition(".")[2]] if run else [],
+            # These only tell trials apart.
+            "others": [] if is_about_values else self._suspected_variables(),
+            "goal": self._goal,
+            # The goal is sought among the last numbers, or all: of several runs, the one at fault may not be last.
+            "tail": TAIL_SWEEPS * len(run.keys) if run and len(findings.runs) == 1 else 0,
+            "repeats_after": math.inf if self._base.run.ending in ("finished", "crashed") else 0,
+            "largest": math.inf,
+        }
+
+    def _limits(self, seen: dict[str, Any]) -> dict[str, float]:
+        """When to take a trial for endless: its values repeat in a while loop, or grow far past any right ones."""
+        findings, limits = self._base.findings, {}
+        if not (findings.run and findings.fault and "count" in seen and self._baseline.ending == "finished"):
+            return {}
+        file, line = findings.run.loop
+        has_rounds = findings.run.algorithm == POLICY_ITERATION.name
+        header = self._base.patch.lines(file)[line - 1][1]
+        if header.lstrip().startswith("while") and findings.fault.kind != "few-sweeps":
+            limits["repeats_after"] = seen["count"] * (MAX_ROUNDS if has_rounds else SLOWDOWN)
+        if self._goal and len(findings.runs) == 1 and not has_rounds:
+            limits["largest"] = DIVERGED * max(self._spread, 1)
+        return limits
+
+    def _suspected_variables(self) -> list[str]:
+        """Those that the likeliest lines store into, which show an edit's effect on a policy that isn't printed."""
+        suspects = {(each.file, each.line) for each in self._base.findings.suspects[:WATCHED_SUSPECTS]}
+        names: set[str] = set()
+        for file in {file for file, _ in suspects}:
+            for node in ast.walk(parse(self._base.patch.text(file)) or ast.Module([], [])):
+                if isinstance(node, ast.stmt) and (file, node.lineno) in suspects:
+                    names.update(map(variable_of, stored_by(node)))
+        return sorted(names - {""})
+
+
+def _job(options: dict[str, Any], patch: Patch, seconds: float) -> Job:
+    return Job("probe", options, patch.texts(), 0, seconds, is_trial=True)
+
+
+def _right_values(findings: Findings) -> list[float]:
+    """The distinct values that the table should hold in the end, if they are known."""
+    answer = np.asarray(() if findings.answer is None else findings.answer, float)
+    return [float(each) for each in np.unique(answer[np.isfinite(answer)].round(9))]
+
+
+def _passes(trial: Trial) -> bool:
+    return trial.score is not None and trial.score.wrong == 0
+
+
+def _does_better(trial: Trial) -> bool:
+    score = trial.score
+    return score is not None and (score.wrong < 1 or (score.error < CLOSER and not score.broken))
+
+
+def _doubt_after(score: Score) -> float:
+    """A chance edit seldom makes a wrong cell exactly right without spoiling another."""
+    if score.wrong >= 1:
+        return 2 + score.error
+    return 0.1 + 1.2 * score.wrong + (1 + score.broken if score.broken else 0)
+
+
+def _keeps_first_sweep(findings: Findings) -> bool:
+    fault = findings.fault
+    return (
+        fault is not None
+        and findings.first_wrong is None
+        and fault.part not in ("model", "backup", "crash")
+        and fault.kind not in ("not-kept", "other-policy", "never-updated")
+    )
+
+
+def _shows_an_answer(findings: Findings, output: str) -> bool:
+    """For a program whose table was not seen: whether it prints most of the scenario's values."""
+    reference = findings.details.setting.reference if findings.source == "given" else None
+    if reference is None:
+        return True
+    printed = np.array(list(set(_DECIMAL.findall(output[-MAX_SCREENED:]))), float)
+    answers = (reference.optimum, reference.exact(reference.given_policy))
+    gaps = (np.abs(answer[reference.open, None] - printed).min(axis=1, initial=np.inf) for answer in answers)
+    return any(np.median(gap) <= 2 * CLOSE_ENOUGH * reference.value_scale for gap in gaps)
