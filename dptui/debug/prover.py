@@ -62,7 +62,9 @@ class Prover:
     def confirms(self, version: Version, before: Version) -> bool:
         """An edit can be right by luck on the values that one run meets, so it runs again from other starts."""
         seconds = max(RUN_SECONDS, SLOWDOWN * version.run.seconds)
-        if self._prints_less_or_more(version) or not {*before.findings.checked} <= {*version.findings.checked}:
+        if self._prints_less_or_more(version) or not {*before.findings.checked} <= {
+            *version.findings.checked
+        }:
             return False
         if self._original.run.ending == "crashed" and self._skips_the_crash(version.patch):
             return False

@@ -23,7 +23,9 @@ MAX_BATCH = 24
 SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child processes
 MAX_BUGS = 3
 MAX_PARTIALS = 4  # that are built on at a time
-STAGE_COST = 1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
+STAGE_COST = (
+    1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
+)
 UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
 SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
