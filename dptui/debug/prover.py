@@ -29,6 +29,17 @@ class Version:
         """Whether its scenario rests only on what it did before it crashed."""
         return self.run.ending == "crashed" and self.findings.source != "given"
 
+    def loop_in(self, patch: Patch) -> dict[str, Any]:
+        """The file and the lines on which its loop of sweeps may stand after further edits."""
+        run = self.findings.run
+        if run is None or run.update == "solve":
+            return {"file": "", "lines": []}
+        file, original = run.loop.file, self.patch.original_line(*run.loop)
+        return {
+            "file": file,
+            "lines": [at for at, (n, _) in enumerate(patch.lines(file), 1) if n == original],
+        }
+
     @property
     def is_right(self) -> bool:
         verdict, fault = self.findings.verdict, self.findings.fault

@@ -26,6 +26,7 @@ MAX_PARTIALS = 4  # that are built on at a time
 STAGE_COST = (
     1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
 )
+CERTAIN_ENOUGH = 0.1  # a trial with no more doubt than this is judged at once
 UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
 SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
@@ -161,7 +162,7 @@ class Search:
             found = stage.sieve.sift(trial, run)
             if isinstance(found, Trial):
                 stage.edits.retry(found)
-            elif found and found.doubt:
+            elif found and found.doubt > CERTAIN_ENOUGH:
                 priority = _partial_cost(stage.repair.cost + trial.cost, found.doubt)
                 heapq.heappush(self._doubtful, (priority, next(self._order), stage, found))
             elif found and self._is_open(stage, trial) and self.seconds < self._last_moment:

@@ -28,11 +28,10 @@ RETRY_SLOWDOWN = 20
 CLOSE_ENOUGH = 0.004  # the mean error of final values that are worth judging, as a share of the largest
 NEARLY_THERE, CLOSER, NO_WORSE = 0.1, 0.8, 1.05  # shares of the unedited program's error
 DIVERGED = 30  # times the largest right value
-TAIL_SWEEPS = 12  # a state may be stored several times in one sweep
 WATCHED_SUSPECTS = 8
-MAX_ALIKE = 8
+MAX_ALIKE, MAX_ALIKE_PARTIALS = 8, 2
 MAX_ROUNDS = 15  # of policy iteration, for each that the unedited program made
-MAX_SCREENED = 100_000  # numbers
+MAX_READ_CHARACTERS = 100_000
 QUICK_SECONDS = 0.01
 # What a trial's cost grows by before its next run.
 OTHER_TABLE_COST, OTHER_START_COST, FAILED_TEST_COST, LONG_RUN_COST = 0.3, 0.7, 3.0, 0.3
@@ -71,17 +70,19 @@ class Sieve:
     def __init__(self, runner: Runner, base: Version) -> None:
         self._base = base
         self._seen: Counter[object] = Counter()
-        self._scores: dict[tuple[bytes, ...], Score] = {}
-        self._goal = [] if base.is_guess else _right_values(base.findings)
-        self._spread = max([*map(abs, self._goal), 1e-9])
+        self._scores: dict[tuple[bytes, ...], Score | None] = {}
+        findings = base.findings
+        self._goal = [] if base.is_guess or findings.answer is None else findings.answer.tolist()
+        self._spread = max([*filter(math.isfinite, map(abs, self._goal)), 1e-9])
         self._probe = self._probe_options()
-        loop = {"loop": tuple(base.findings.run.loop)} if base.findings.run else {}
-        self._baseline = baseline = runner.run(_job(self._probe | loop, base.patch, BASELINE_SECONDS))
-        self._count(baseline)
-        seen = baseline.recording or {}
-        self._error: float = seen.get("error", 0)
-        self._probe |= self._limits(seen)
-        self._start = seen.get("start", []) if _keeps_first_sweep(base.findings) else []
+        self._baseline = baseline = runner.run(self._whole_job(base.patch, BASELINE_SECONDS))
+        self._seen[_effect(baseline)] = MAX_ALIKE
+        seen = baseline.recording or {"error": math.inf, "sweeps": 0, "first": None}
+        if seen["error"] == math.inf and not seen["sweeps"]:
+            self._goal = []  # its table cannot be read in a quick run
+        self._error = self._error_of(baseline) if baseline.recording else math.inf
+        self._probe |= self._limits(seen["sweeps"])
+        self._first = seen["first"] if _keeps_first_sweep(findings) else None
         self._test = sweep_test(runner, base)
         took = baseline.seconds if baseline.ending in ("finished", "stopped") else 0
         is_slow = baseline.ending == "timeout" and base.run.ending == "finished"
@@ -91,8 +92,16 @@ class Sieve:
     def job(self, trial: Trial) -> Job:
         if trial.is_screened and self._test:
             return self._test.job(trial.patch, max(LEAST_SECONDS, SLOWDOWN * self._test.seconds))
-        start = {"start": self._start} if trial.is_screened and len(self._start) < MAX_SCREENED else {}
-        return _job(self._probe | start, trial.patch, trial.seconds or self._seconds)
+        first = {"first": self._first} if trial.is_screened and self._first else {}
+        return self._whole_job(trial.patch, trial.seconds or self._seconds, first)
+
+    def _whole_job(self, patch: Patch, seconds: float, more: dict[str, int] | None = None) -> Job:
+        options = self._probe | self._base.loop_in(patch) | (more or {})
+        return Job("probe", options, patch.texts(), 0, seconds, is_trial=True)
+
+    def _error_of(self, run: Run) -> float:
+        """The mean error of the last values, as a share of the largest right one. 0 if they are not known."""
+        return float(run.recording["error"] / self._spread) if self._goal else 0
 
     def sift(self, trial: Trial, run: Run) -> Candidate | Trial | None:
         """A trial that comes back is to be run again."""
@@ -102,13 +111,14 @@ class Sieve:
             return self._after_the_test(replace(trial, is_screened=False), run)
         if run.recording["starts_otherwise"]:
             return replace(trial, is_screened=False, delay=OTHER_START_COST + self._whole_run_cost)
-        error = run.recording["error"] / self._spread
+        error = self._error_of(run)
         if run.ending == "timeout" and error < 1 and self._may_retry(trial, run):
-            is_nearly_there = run.recording["error"] < NEARLY_THERE * self._error or _passes(trial)
+            is_nearly_there = error < NEARLY_THERE * self._error or _passes(trial)
             extra = 0 if is_nearly_there else LONG_RUN_COST + 2 * error**0.5
             seconds = min(RETRY_SLOWDOWN * self._seconds, RUN_SECONDS)
             return replace(trial, seconds=seconds, delay=trial.delay + extra)
-        if self._count(run) > self._most_alike(run, error):
+        self._seen[_effect(run)] += 1
+        if self._seen[_effect(run)] > self._most_alike(trial, run) and not self._mends_unseen(trial):
             return None
         has_finished = run.ending == "finished"
         if has_finished and error <= CLOSE_ENOUGH:
@@ -123,16 +133,16 @@ class Sieve:
         sweeps = run.recording
         if run.ending not in ("finished", "stopped"):
             return None
-        if not sweeps:
-            return replace(trial, delay=OTHER_TABLE_COST + self._whole_run_cost)
-        is_new = sweeps not in self._scores and sweeps != self._test.unchanged
         if sweeps not in self._scores:
             self._scores[sweeps] = self._test.score(sweeps)
-        trial = replace(trial, score=self._scores[sweeps])
+        self._seen[sweeps] += 1
+        if (score := self._scores[sweeps]) is None:
+            return replace(trial, delay=OTHER_TABLE_COST + self._whole_run_cost)
+        trial = replace(trial, score=score)
         if _passes(trial):
             return trial
-        if is_new and _does_better(trial):
-            return replace(trial, delay=_doubt_after(self._scores[sweeps]) / 2)
+        if _does_better(trial) and self._seen[sweeps] <= MAX_ALIKE_PARTIALS:
+            return replace(trial, delay=_doubt_after(score) / 2)
         return replace(trial, delay=FAILED_TEST_COST + self._whole_run_cost)
 
     def _doubt_of(self, output: str) -> float:
@@ -144,7 +154,7 @@ class Sieve:
     @cached_property
     def _prints_wrongly(self) -> bool:
         """Whether the unedited program has the right values, and a fault that shows in its output."""
-        has_right_values = self._goal and self._error <= CLOSE_ENOUGH * self._spread
+        has_right_values = self._goal and self._error <= CLOSE_ENOUGH
         fault = self._base.findings.fault
         is_late = fault is not None and fault.part in ("policy", "print")
         return bool(has_right_values and is_late) and not self._prints_rightly(self._base.run.output)
@@ -161,7 +171,7 @@ class Sieve:
         if trial.seconds or (fault and (fault.kind == "never-stops" or fault.part == "print")):
             return False
         has_rounds = findings.run is not None and findings.run.algorithm == POLICY_ITERATION.name
-        return bool(run.recording["is_moving"]) or (has_rounds and run.recording["error"] < self._error)
+        return bool(run.recording["is_moving"]) or (has_rounds and self._error_of(run) < self._error)
 
     def _may_mend_one_bug(self, trial: Trial, run: Run) -> bool:
         """Most crashes and endless loops are the edit's own doing, but one may be the program's next bug."""
@@ -171,55 +181,46 @@ class Sieve:
         if run.ending == "crashed":
             return False
         if trial.score:
-            return _does_better(trial) or run.recording["error"] < NEARLY_THERE * self._error
+            return _does_better(trial) or self._error_of(run) < NEARLY_THERE * self._error
         # Where only a later step is wrong, an edit that does no harm has to be judged.
         share = CLOSER if self._base.findings.first_wrong else NO_WORSE
-        is_closer = run.recording["error"] < share * self._error
+        is_closer = self._error_of(run) < share * self._error
         return is_closer or (run.ending == "finished" and before.ending != "finished")
 
-    def _count(self, run: Run) -> int:
-        """How many runs have had this effect. The cheapest edit that has it comes first."""
-        found = run.recording or {"digest": 0, "error": 0}
-        is_whole = run.ending in ("finished", "crashed")
-        key = (
-            (run.ending, found["digest"], hash(run.output))
-            if is_whole
-            else (run.ending, round(found["error"], 6))
-        )
-        self._seen[key] += 1
-        return self._seen[key]
-
-    def _most_alike(self, run: Run, error: float) -> int:
-        """An edit can give the right values by luck and fail the checks, where a later one like it passes."""
+    def _mends_unseen(self, trial: Trial) -> bool:
+        """A wrong term may change no value of the program's own run, and its mend none either."""
         fault = self._base.findings.fault
-        is_about_terms = fault is not None and fault.part in ("model", "backup")
-        return MAX_ALIKE if is_about_terms and run.ending == "finished" and error <= CLOSE_ENOUGH else 1
+        is_latent = fault is not None and fault.part == "model" and self._base.findings.first_wrong is None
+        return is_latent and _passes(trial)
+
+    def _most_alike(self, trial: Trial, run: Run) -> int:
+        """An edit can give the right values by luck and fail the checks, where a later one like it passes."""
+        if run.ending == "finished" and self._error_of(run) <= CLOSE_ENOUGH:
+            return MAX_ALIKE if trial.score or self._error > CLOSE_ENOUGH else MAX_ALIKE_PARTIALS
+        return MAX_ALIKE_PARTIALS if trial.score else 1
 
     def _probe_options(self) -> dict[str, Any]:
         findings = self._base.findings
         run, fault = findings.run, findings.fault
         is_about_values = fault is not None and fault.part in ("model", "backup", "stop")
         return {
-            "tables": [re.sub(r"\[.*?\]", "", run.table).rpartition(".")[2]] if run else [],
-            # These only tell trials apart.
+            "table": run.table if run else "",
             "others": [] if is_about_values else self._suspected_variables(),
             "goal": self._goal,
-            # The goal is sought among the last numbers, or all: of several runs, the one at fault may not be last.
-            "tail": TAIL_SWEEPS * len(run.keys) if run and len(findings.runs) == 1 else 0,
             "repeats_after": math.inf if self._base.run.ending in ("finished", "crashed") else 0,
             "largest": math.inf,
         }
 
-    def _limits(self, seen: dict[str, Any]) -> dict[str, float]:
+    def _limits(self, sweeps: int) -> dict[str, float]:
         """When to take a trial for endless: its values repeat in a while loop, or grow far past any right ones."""
         findings, limits = self._base.findings, {}
-        if not (findings.run and findings.fault and "count" in seen and self._baseline.ending == "finished"):
+        if not (findings.run and findings.fault):
             return {}
         file, line = findings.run.loop
         has_rounds = findings.run.algorithm == POLICY_ITERATION.name
-        header = self._base.patch.lines(file)[line - 1][1]
-        if header.lstrip().startswith("while") and findings.fault.kind != "few-sweeps":
-            limits["repeats_after"] = seen["count"] * (MAX_ROUNDS if has_rounds else SLOWDOWN)
+        is_while = self._base.patch.lines(file)[line - 1][1].lstrip().startswith("while")
+        if is_while and findings.fault.kind != "few-sweeps" and self._baseline.ending == "finished":
+            limits["repeats_after"] = sweeps * (MAX_ROUNDS if has_rounds else SLOWDOWN)
         if self._goal and len(findings.runs) == 1 and not has_rounds:
             limits["largest"] = DIVERGED * max(self._spread, 1)
         return limits
@@ -235,14 +236,11 @@ class Sieve:
         return sorted(names - {""})
 
 
-def _job(options: dict[str, Any], patch: Patch, seconds: float) -> Job:
-    return Job("probe", options, patch.texts(), 0, seconds, is_trial=True)
-
-
-def _right_values(findings: Findings) -> list[float]:
-    """The distinct values that the table should hold in the end, if they are known."""
-    answer = np.asarray(() if findings.answer is None else findings.answer, float)
-    return [float(each) for each in np.unique(answer[np.isfinite(answer)].round(9))]
+def _effect(run: Run) -> tuple[object, ...]:
+    found = run.recording or {"digest": 0, "error": 0}
+    if run.ending in ("finished", "crashed"):
+        return run.ending, found["digest"], hash(run.output)
+    return run.ending, round(found["error"], 6)
 
 
 def _passes(trial: Trial) -> bool:
@@ -276,7 +274,7 @@ def _shows_an_answer(findings: Findings, output: str) -> bool:
     reference = findings.details.setting.reference if findings.source == "given" else None
     if reference is None:
         return True
-    printed = np.array(list(set(_DECIMAL.findall(output[-MAX_SCREENED:]))), float)
+    printed = np.array(list(set(_DECIMAL.findall(output[-MAX_READ_CHARACTERS:]))), float)
     answers = (reference.optimum, reference.exact(reference.given_policy))
     gaps = (np.abs(answer[reference.open, None] - printed).min(axis=1, initial=np.inf) for answer in answers)
     return any(np.median(gap) <= 2 * CLOSE_ENOUGH * reference.value_scale for gap in gaps)

@@ -4,6 +4,7 @@ Random values show a wrong term at once, where the program's own may hide it for
 cells also says whether an edit has mended a part of what is wrong.
 """
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ RANDOM_STARTS = 7
 LEAST_SWEEPS, MOST_SWEEPS = 2, 5
 SWEEPS_SECONDS = 0.003  # more sweeps than the least are made only within this time
 BASELINE_SECONDS = 2.0
+TIE = 1e-4  # of the largest value; programs round their q before they compare them
 
 
 class Score(NamedTuple):
@@ -31,77 +33,93 @@ class Score(NamedTuple):
 
 
 class SweepTest:
-    def __init__(self, base: Version, checked: Checked, skipped: int) -> None:
-        assert base.findings.run
-        self._base, self._checked, self._loop = base, checked, base.findings.run.loop
+    def __init__(self, base: Version, checked: Checked, skipped: int, has_rounds: bool) -> None:
+        self._base, self._checked = base, checked
         table = checked.replay.table
         self._options: dict[str, Any] = {"table": table.name, "keys": list(table.keys), "skipped": skipped}
-        self._options["starts"] = _starts(checked)
+        self._options |= {"starts": _starts(checked)[has_rounds:], "has_rounds": has_rounds}
+        self._has_rounds = has_rounds
         self._gaps = np.zeros((0, 0))  # of the unedited program, by sweep and cell
         self.seconds = 0.0  # that it takes
         self.unchanged: tuple[bytes, ...] = ()
 
     def job(self, patch: Patch, seconds: float) -> Job:
-        file, line = self._loop
-        original = self._base.patch.original_line(file, line)
-        lines = [number for number, (each, _) in enumerate(patch.lines(file), 1) if each == original]
-        options = {**self._options, "file": file, "lines": lines}
+        options = self._options | self._base.loop_in(patch)
         return Job("sweeps", options, patch.texts(), 0, seconds, is_trial=True)
 
     def calibrate(self, runner: Runner) -> bool:
         """Keep the starts that show the fault best. False if none shows it."""
         run = runner.run(self.job(self._base.patch, BASELINE_SECONDS))
-        wrong = [np.count_nonzero(self._gaps_of(sweep)) for sweep in run.recording or ()]
-        if not any(wrong):
+        wrong = np.count_nonzero(self._gaps_of(run.recording), axis=1) if run.recording else np.zeros(0)
+        if not wrong.any():
             return False
         affordable = int(SWEEPS_SECONDS * len(wrong) / max(run.seconds, 1e-6))
-        # The first start is the one from which the program itself went wrong.
-        order = sorted(range(len(wrong)), key=lambda at: (at > 0 or not wrong[at], -wrong[at]))
-        kept = order[: min(max(affordable, LEAST_SWEEPS), MOST_SWEEPS)]
-        # It comes last, since a program may stop after it.
-        self._options["starts"] = [self._options["starts"][at] for at in kept[::-1]]
+        count = min(max(affordable, LEAST_SWEEPS), MOST_SWEEPS)
+        if self._has_rounds:  # each round's policy comes from the round before
+            kept = list(range(max(count + 1, int(np.flatnonzero(wrong)[0]) + 1)))
+        else:
+            # Start 0 is where the program itself went wrong. It comes last, since a program may stop after it.
+            kept = sorted(range(len(wrong)), key=lambda at: (at > 0 or not wrong[at], -wrong[at]))[:count][
+                ::-1
+            ]
+        self._options["starts"] = [self._options["starts"][at] for at in kept]
         run = runner.run(self.job(self._base.patch, BASELINE_SECONDS))
         self.unchanged, self.seconds = run.recording or (), run.seconds
-        self._gaps = np.array([self._gaps_of(sweep) for sweep in self.unchanged])
+        self._gaps = self._gaps_of(self.unchanged)
         return bool(self._gaps.any())
 
-    def score(self, sweeps: tuple[bytes, ...]) -> Score:
-        gaps = np.array([self._gaps_of(sweep) for sweep in sweeps[: len(self._gaps)]])
-        before = self._gaps[: len(gaps)]
-        count = np.count_nonzero(before) or 0.5
-        return Score(
-            float(np.count_nonzero(gaps) / count),
-            float(np.count_nonzero(gaps[before == 0]) / count),
-            float(gaps.sum() / (before.sum() or 1)),
-        )
+    def score(self, sweeps: tuple[bytes, ...]) -> Score | None:
+        """None if the program stopped before the sweeps that show the fault."""
+        before = self._gaps[: len(sweeps)]
+        if not (count := np.count_nonzero(before)):
+            return None
+        gaps = self._gaps_of(sweeps[: len(before)])
+        wrong, broken = np.count_nonzero(gaps), np.count_nonzero(gaps[before == 0])
+        return Score(float(wrong / count), float(broken / count), float(gaps.sum() / before.sum()))
 
-    def _gaps_of(self, data: bytes) -> Floats:
-        """How far each checked cell is from its backup; 0 where it is right."""
+    def _gaps_of(self, data: tuple[bytes, ...]) -> Floats:
+        """By sweep, how far each checked cell is from its backup; 0 where it is right."""
         checked, reference = self._checked, self._checked.replay.reference
-        before, after = np.frombuffer(data).reshape(2, -1)
-        sweep = Sweep(0, before, after, None)
-        replay = Replay(checked.replay.alignment, checked.replay.table)  # each keeps the q that it has made
-        theirs = replay.alignment.sign * after
+        replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
+        sweeps = [Sweep(0, *np.frombuffer(each).reshape(2, -1), None) for each in data]
+        gaps = []
         with np.errstate(all="ignore"):
-            rights = self._rights(replay, sweep)
-            gaps = np.nan_to_num(np.abs(rights - theirs).min(axis=0), nan=np.inf)
-            is_right = reference.close(rights, theirs).any(axis=0)
-        return np.where(is_right, 0, np.minimum(gaps, reference.value_scale))[_tested(checked)]
+            for previous, sweep in itertools.pairwise([None, *sweeps]):
+                assert sweep
+                theirs = replay.alignment.sign * sweep.after
+                improves = previous and self._has_rounds
+                rights = (
+                    _greedy_backups(replay, previous, sweep) if improves else self._backups(replay, sweep)
+                )
+                gap = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
+                gaps.append(np.where(reference.close(rights, theirs).any(axis=0), 0, gap)[_tested(checked)])
+        return np.array(gaps)
 
-    def _rights(self, replay: Replay, sweep: Sweep) -> Floats:
+    def _backups(self, replay: Replay, sweep: Sweep) -> Floats:
         """Rows of cells. A wrong backup can hide which policy is meant, so several may do."""
         checked, reference = self._checked, replay.reference
-        q = replay.q(sweep, checked.replay.order(sweep), checked.policy)
+        q = replay.q(sweep, replay.order(sweep), checked.policy)
         rows = [replay.expected(q, checked.policy)]
         if replay.alignment.actions is None:
-            rows += [
-                replay.expected(q, policy) for policy in (None, reference.given_policy, reference.uniform)
-            ]
-            if checked.loop.around is not None or checked.is_improving:
+            rows += [replay.expected(q, each) for each in (None, reference.given_policy, reference.uniform)]
+            if self._has_rounds or checked.is_improving:
                 rows += list(q[:, replay.alignment.states])
             if reference.gamma == 1 and (sweep.before >= 0).all():  # staying put for nothing does no harm
                 rows.append(np.maximum(rows[0], sweep.before))
         return np.array(rows)
+
+
+def _greedy_backups(replay: Replay, previous: Sweep, sweep: Sweep) -> Floats:
+    """Rows of cells, under the policies that are greedy for the previous values."""
+    reference, alignment = replay.reference, replay.alignment
+    if alignment.actions is None:
+        greedy = reference.greedy(replay.seen(previous.after), TIE * reference.value_scale)
+        q = replay.q(sweep, replay.order(sweep))
+        rows = [*np.where(greedy, q, np.nan), reference.backed_up(q, reference.model.weights(greedy))]
+        return np.array(rows)[:, alignment.states]
+    table = np.where(alignment.cells >= 0, alignment.sign * previous.after[alignment.cells], np.nan)
+    policy = reference.model.weights(table == alignment.reduced(table, None))
+    return replay.expected(replay.q(sweep, replay.order(sweep), policy), policy)[None]
 
 
 def sweep_test(runner: Runner, base: Version) -> SweepTest | None:
@@ -109,14 +127,16 @@ def sweep_test(runner: Runner, base: Version) -> SweepTest | None:
     findings = base.findings
     if not (findings.run and findings.fault):
         return None
-    if findings.first_wrong is None and findings.fault.part not in ("model", "backup"):
-        return None
     group = findings.details.groups[findings.runs.index(findings.run)]
-    checked = next((each for each in group.checks if each.first_wrong), group.checks[-1])
+    has_rounds = group.rounds is not None
+    is_tested = findings.fault.part in ("model", "backup") or findings.first_wrong is not None
+    if not (is_tested or (has_rounds and findings.fault.kind == "not-greedy")):
+        return None
+    checked = next((each for each in group.checks if each.first_wrong or has_rounds), group.checks[-1])
     if checked.loop.ending == "solved" or checked.replay.table.is_staged:
         return None
     loops = [loop for loop in findings.details.recording.loops if loop.site == checked.loop.site]
-    test = SweepTest(base, checked, loops.index(checked.loop) if checked.loop in loops else 0)
+    test = SweepTest(base, checked, loops.index(checked.loop) if checked.loop in loops else 0, has_rounds)
     return test if test.calibrate(runner) else None
 
 

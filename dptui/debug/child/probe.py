@@ -1,6 +1,13 @@
-"""A light watch on a trial, which runs at nearly full speed: only the numbers that a few statements store.
+"""A light watch on a whole run of a trial: the table after each sweep, and what a few statements store.
 
-It tells which trials are worth judging, and proves nothing.
+It tells which trials are worth judging, and proves nothing. Options:
+
+- "file", "lines" and "table": where the loop of sweeps may be, and its table. With no lines, the table is read
+  wherever it is assigned, as after a linear solve.
+- "others": variables whose values only tell trials apart.
+- "goal": the right last values, by position.
+- "first": the table after the first sweep. A trial that has another is ended there.
+- "repeats_after" and "largest": a trial is ended if its table repeats after so many sweeps, or grows so large.
 """
 
 from __future__ import annotations
@@ -9,91 +16,110 @@ import ast
 import bisect
 import copy
 import math
+import sys
+from array import array
 from typing import Any, Callable, Iterator
 
-MAX_VALUES = 4_000_000
-FIRST_CHECKPOINT = 2048
+from .tables import Path, Tables
+from .tape import Tape
 
-_HOOK, _SWEEP_HOOK = "_dptui_probe", "_dptui_sweep"
+MAX_VALUES = 2_000_000  # of the other variables
+REPEATS = 12  # sweeps in a row that give a table seen before
+
+_HOOK = "_dptui_probe"
 
 
 class Probe:
-    """`sieve.py` describes the options."""
-
     def __init__(self, options: dict[str, Any], stop: Callable[[str], None]) -> None:
         self._options, self._stop = options, stop
-        self._values: list[float] = []
+        names, _, field = options["table"].partition("[…].")
+        self._path, self._tables = Path(tuple(names.split(".")), field), Tables(Tape())
+        self._hashes: list[int] = []  # of the table, sweep by sweep
+        self._seen: set[int] = set()
+        self._repeats = 0
         self._others: list[float] = []
-        self._checkpoint = FIRST_CHECKPOINT
-        self._start: list[float] = options.get("start") or []
+        self._error = math.inf
         self._starts_otherwise = False
-        self._sweep_starts: list[int] = []
 
     def names(self) -> dict[str, Any]:
-        return {_HOOK: self._note, _SWEEP_HOOK: lambda: self._sweep_starts.append(len(self._values))}
+        return {_HOOK: self}
 
     def instrument(self, tree: ast.Module, file: str) -> ast.Module:
-        self._rewrite(tree.body, file)
+        self._rewrite(tree.body, self._options["lines"] if file == self._options["file"] else ())
         return tree
 
-    def _rewrite(self, block: list[Any], file: str) -> None:
-        tables, others = self._options["tables"], self._options["others"]
+    def _rewrite(self, block: list[Any], lines: Any) -> None:
+        solution = "" if self._options["lines"] else self._path.names[-1]
         for at, node in reversed(list(enumerate(block))):
             for name in ("body", "orelse", "handlers", "finalbody"):
-                self._rewrite(getattr(node, name, []), file)
-            if isinstance(node, (ast.For, ast.While)) and (file, node.lineno) == self._options.get("loop"):
-                node.body.insert(0, ast.parse(f"{_SWEEP_HOOK}()").body[0])
+                self._rewrite(getattr(node, name, []), lines)
+            if isinstance(node, (ast.For, ast.While)) and node.lineno in lines:
+                wrapper: Any = ast.parse(f"with {_HOOK}: {_HOOK}.turn()").body[0]
+                node.body.insert(0, wrapper.body.pop())
+                wrapper.body.append(node)
+                block[at] = wrapper
             for stored in stored_by(node):
-                name = variable_of(stored)
-                if name in tables or name in others:
-                    block.insert(at + 1, ast.copy_location(ast.Expr(_noted(stored, name in tables)), node))
+                if solution and variable_of(stored) == solution:
+                    block.insert(at + 1, _noted("solved", stored))
+                elif variable_of(stored) in self._options["others"]:
+                    block.insert(at + 1, _noted("note", stored))
 
-    def _note(self, value: Any, is_table: bool) -> None:
-        values = self._values if is_table else self._others
-        if isinstance(value, float):
-            values.append(float(value))
-        else:
-            values.extend(_numbers(value))
-        if self._start and len(self._values) >= len(self._start):
-            self._starts_otherwise = any(
-                old != new and old == old for old, new in zip(self._start, self._values)
-            )
-            self._start = []
-            if self._starts_otherwise:
-                self._stop("enough")
-        if len(values) > self._checkpoint:
-            self._checkpoint = len(values) * 5 // 4
-            if len(values) > MAX_VALUES or (is_table and self._is_hopeless()):
-                self._stop("endless")
+    def __enter__(self) -> None:
+        pass
 
-    def _is_hopeless(self) -> bool:
+    def turn(self) -> None:
+        values = self._read(sys._getframe(1))
+        self._add(values)
+        if len(self._hashes) == 2 and self._options.get("first", self._hashes[1]) != self._hashes[1]:
+            self._starts_otherwise = True
+            self._stop("enough")
+        if self._repeats > REPEATS and len(self._hashes) > self._options["repeats_after"]:
+            self._stop("endless")
         # The median, since a table may hold a large number for "no action".
-        latest = sorted(map(abs, self._values[-FIRST_CHECKPOINT // 8 :]))
-        if self._options["largest"] < latest[len(latest) // 2] and self._is_moving():
-            return True
-        return len(self._values) > self._options["repeats_after"] and not self._is_moving()
+        is_due = values and not self._repeats and len(self._hashes) % REPEATS == 0
+        if is_due and sorted(map(abs, values))[len(values) // 2] > self._options["largest"]:
+            self._stop("endless")
 
-    def _is_moving(self) -> bool:
-        """Whether the latest numbers hold any that those before them don't."""
-        window = len(self._values) // 8 + 1
-        return not set(self._values[-window:]) <= set(self._values[-3 * window : -window])
+    def __exit__(self, *error: Any) -> None:
+        self._end(self._read(sys._getframe(1)))
+
+    def solved(self, table: Any) -> None:
+        self._end(list(_numbers(table)))
+
+    def note(self, value: Any) -> None:
+        self._others.extend(_numbers(value))
+        if len(self._others) > MAX_VALUES:
+            self._stop("endless")
+
+    def _read(self, frame: Any) -> list[float]:
+        return (self._tables.read(self._path.find(frame), self._path.field) or ([], []))[1]
+
+    def _add(self, values: list[float]) -> None:
+        key = hash(array("d", values).tobytes())
+        self._repeats = self._repeats + 1 if values and key in self._seen else 0
+        self._seen.add(key)
+        self._hashes.append(key)
+
+    def _end(self, values: list[float]) -> None:
+        """Of several runs, the one at fault may not be the last."""
+        self._add(values)
+        goal = self._options["goal"]
+        if len(values) == len(goal):
+            gaps = [abs(value - right) for value, right in zip(values, goal) if right == right]
+        else:
+            ordered = sorted(filter(math.isfinite, values))
+            gaps = [_gap(ordered, right) for right in goal if right == right]
+        self._error = min(self._error, sum(gaps) / max(len(gaps), 1))
 
     def result(self) -> dict[str, Any]:
-        if self._starts_otherwise:
-            return {"starts_otherwise": True}
-        latest = sorted(each for each in set(self._values[-self._options["tail"] :]) if math.isfinite(each))
-        gaps = [_gap(latest, each) for each in self._options["goal"]] if self._values else []
-        found = {
-            "starts_otherwise": False,
-            "digest": hash(tuple(each if each == each else 0.5 for each in self._values + self._others)),
-            "is_moving": self._is_moving(),
-            "error": sum(gaps) / len(gaps) if gaps else 0.0,
+        return {
+            "starts_otherwise": self._starts_otherwise,
+            "digest": hash((*self._hashes, array("d", self._others).tobytes())),
+            "is_moving": self._repeats < REPEATS,
+            "error": self._error,
+            "sweeps": len(self._hashes),
+            "first": self._hashes[1] if len(self._hashes) > 2 else None,
         }
-        if "loop" in self._options:
-            ends = self._sweep_starts[1:]
-            found["count"] = len(self._values)
-            found["start"] = self._values[: ends[0] if ends else None]
-        return found
 
 
 def stored_by(node: ast.AST) -> list[ast.expr]:
@@ -115,12 +141,12 @@ def variable_of(node: ast.AST) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
-def _noted(target: Any, is_table: bool) -> ast.expr:
+def _noted(method: str, target: Any) -> ast.stmt:
     value = copy.copy(target)
     value.ctx = ast.Load()
-    parts = [ast.Name(_HOOK, ast.Load()), ast.Constant(is_table)]
-    function, flag = (ast.copy_location(part, value) for part in parts)
-    return ast.copy_location(ast.Call(function, [value, flag], []), value)
+    statement: Any = ast.parse(f"{_HOOK}.{method}()").body[0]
+    statement.value.args = [value]
+    return statement  # type: ignore[no-any-return]
 
 
 def _numbers(value: Any) -> Iterator[float]:

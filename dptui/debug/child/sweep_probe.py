@@ -1,7 +1,8 @@
 """Puts chosen values in the program's table before each of a few sweeps, and notes what the sweep makes of them.
 
 Options: "file" and "lines" say where the loop may be, and "table" and "keys" which table it fills. "skipped" runs of
-the loop are left alone. "starts" holds the values for each sweep, by position.
+the loop are left alone. "starts" holds the values for each sweep, by position. With "has_rounds", each run of the loop
+is ended after one sweep, so that policy iteration improves its policy from those values.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ class SweepProbe:
         self._runs = 0
         self._before: list[float] | None = None
         self._sweeps: list[bytes] = []
+        self.has_left = False
 
     def names(self) -> dict[str, Any]:
         return {_HOOK: self}
@@ -37,39 +39,41 @@ class SweepProbe:
     def _rewrite(self, block: list[Any]) -> None:
         for at, node in enumerate(block):
             if isinstance(node, (ast.For, ast.While)) and node.lineno in self._options["lines"]:
-                block[at] = wrapper = ast.parse(f"with {_HOOK}: {_HOOK}.turn()").body[0]
-                body: list[Any] = wrapper.body  # type: ignore[attr-defined]
-                turn = body.pop()
-                if isinstance(node, ast.For):
-                    node.body.insert(0, turn)
-                else:  # its test may call the sweep
-                    node.test = ast.copy_location(ast.BoolOp(ast.Or(), [turn.value, node.test]), node.test)
-                body.append(node)
+                block[at] = _watched(node)
             else:
                 for name in ("body", "orelse", "handlers", "finalbody"):
                     self._rewrite(getattr(node, name, []))
 
     def __enter__(self) -> None:
         self._runs += 1
+        self.has_left = False
 
-    def turn(self) -> None:
-        if self._runs > self._options["skipped"]:
-            table = self._path.find(sys._getframe(1))
-            self._end_sweep(table, is_last=False)
-            if self._read(table):
-                self._tables.overwrite(table, self._path.field, self._options["starts"][len(self._sweeps)])
-                self._before = self._read(table)  # a table of whole numbers has changed them
+    def leaves(self) -> bool:
+        """Called before each turn of the loop."""
+        if self._runs <= self._options["skipped"]:
+            return False
+        table = self._path.find(sys._getframe(1))
+        self.has_left = self._before is not None and self._options["has_rounds"]
+        self._end_sweep(table)
+        if not self.has_left and self._read(table):
+            self._tables.overwrite(table, self._path.field, self._options["starts"][len(self._sweeps)])
+            self._before = self._read(table)  # a table of whole numbers has changed them
+        return self.has_left
 
     def __exit__(self, kind: Any, *error: Any) -> None:
         if kind is None and self._runs > self._options["skipped"]:
-            self._end_sweep(self._path.find(sys._getframe(1)), is_last=True)
+            self._end_sweep(self._path.find(sys._getframe(1)))
+            if not (self._sweeps and self._options["has_rounds"]):
+                self._stop("enough")
 
-    def _end_sweep(self, table: Any, is_last: bool) -> None:
-        after = self._read(table) if self._before else None
-        if self._before and after:
-            self._sweeps.append(array("d", self._before + after).tobytes())
-        if is_last or (self._before and not after) or len(self._sweeps) == len(self._options["starts"]):
-            self._stop("enough")
+    def _end_sweep(self, table: Any) -> None:
+        before, self._before = self._before, None
+        if before:
+            after = self._read(table)
+            if after:
+                self._sweeps.append(array("d", before + after).tobytes())
+            if not after or len(self._sweeps) == len(self._options["starts"]):
+                self._stop("enough")
 
     def _read(self, table: Any) -> list[float] | None:
         """None if it is not the table that the unedited program has."""
@@ -81,3 +85,26 @@ class SweepProbe:
     def result(self) -> tuple[bytes, ...]:
         """For each sweep, the values before it and then those after it."""
         return tuple(self._sweeps)
+
+
+def _watched(loop: ast.For | ast.While) -> ast.stmt:
+    wrapper: Any = ast.parse(f"with {_HOOK}:\n if not {_HOOK}.leaves(): pass\n else: break").body[0]
+    turn = wrapper.body[0]
+    wrapper.body = [loop]
+    # A loop that ends by returning has to return when it is made to end, too.
+    returns = [node for node in _statements(loop.body) if isinstance(node, ast.Return)]
+    if returns:
+        ending: Any = ast.parse(f"if {_HOOK}.has_left: pass").body[0]
+        ending.body = returns[-1:]
+        wrapper.body.append(ending)
+    if isinstance(loop, ast.For):
+        loop.body.insert(0, turn)
+    else:  # its test may call the sweep
+        loop.test = ast.copy_location(ast.BoolOp(ast.And(), [turn.test, loop.test]), loop.test)
+    return wrapper  # type: ignore[no-any-return]
+
+
+def _statements(block: list[Any]) -> list[Any]:
+    """Those of a block and of its `if` statements."""
+    inner = [_statements(node.body + node.orelse) for node in block if isinstance(node, ast.If)]
+    return sum(inner, list(block))
