@@ -178,7 +178,7 @@ class Search:
         repair = stage.extended(candidate.trial, version)
         if version.is_right:
             self._consider(repair)
-        elif _is_progress(version, stage.repair.version) and len(repair.lines) < MAX_BUGS:
+        elif _is_progress(candidate, version, stage.repair.version) and len(repair.lines) < MAX_BUGS:
             doubt = _doubt_of(candidate, version, stage.repair.version)
             partials = [*self._partials, _Partial(_partial_cost(repair.cost, doubt), repair)]
             self._partials = sorted(partials, key=lambda each: each.cost)[:MAX_PARTIALS]
@@ -233,6 +233,9 @@ def _doubts(repair: Repair) -> int:
     return findings.latent + has_new_model + may_print_turned
 
 
-def _is_progress(version: Version, base: Version) -> bool:
-    new, old = version.findings, base.findings
-    return new.fault is not None and (new.progress > old.progress or (not old.runs and bool(new.runs)))
+def _is_progress(candidate: Candidate, version: Version, base: Version) -> bool:
+    new, old, score = version.findings, base.findings, candidate.trial.score
+    mends_cells = score is not None and score.wrong < 1 and not score.broken
+    return new.fault is not None and (
+        mends_cells or new.progress > old.progress or (not old.runs and bool(new.runs))
+    )

@@ -76,7 +76,7 @@ class Sieve:
         self._spread = max([*filter(math.isfinite, map(abs, self._goal)), 1e-9])
         self._probe = self._probe_options()
         self._baseline = baseline = runner.run(self._whole_job(base.patch, BASELINE_SECONDS))
-        self._seen[_effect(baseline)] = MAX_ALIKE
+        self._seen[_effect(baseline), None] = MAX_ALIKE
         seen = baseline.recording or {"error": math.inf, "sweeps": 0, "first": None}
         if seen["error"] == math.inf and not seen["sweeps"]:
             self._goal = []  # its table cannot be read in a quick run
@@ -117,8 +117,10 @@ class Sieve:
             extra = 0 if is_nearly_there else LONG_RUN_COST + 2 * error**0.5
             seconds = min(RETRY_SLOWDOWN * self._seconds, RUN_SECONDS)
             return replace(trial, seconds=seconds, delay=trial.delay + extra)
-        self._seen[_effect(run)] += 1
-        if self._seen[_effect(run)] > self._most_alike(trial, run) and not self._mends_unseen(trial):
+        # Random values show terms that the program's own never do, so the test's result is a part of the effect.
+        effect = _effect(run), trial.score if _does_better(trial) else None
+        self._seen[effect] += 1
+        if self._seen[effect] > self._most_alike(trial, run):
             return None
         has_finished = run.ending == "finished"
         if has_finished and error <= CLOSE_ENOUGH:
@@ -187,12 +189,6 @@ class Sieve:
         is_closer = self._error_of(run) < share * self._error
         return is_closer or (run.ending == "finished" and before.ending != "finished")
 
-    def _mends_unseen(self, trial: Trial) -> bool:
-        """A wrong term may change no value of the program's own run, and its mend none either."""
-        fault = self._base.findings.fault
-        is_latent = fault is not None and fault.part == "model" and self._base.findings.first_wrong is None
-        return is_latent and _passes(trial)
-
     def _most_alike(self, trial: Trial, run: Run) -> int:
         """An edit can give the right values by luck and fail the checks, where a later one like it passes."""
         if run.ending == "finished" and self._error_of(run) <= CLOSE_ENOUGH:
@@ -213,7 +209,8 @@ class Sieve:
 
     def _limits(self, sweeps: int) -> dict[str, float]:
         """When to take a trial for endless: its values repeat in a while loop, or grow far past any right ones."""
-        findings, limits = self._base.findings, {}
+        findings = self._base.findings
+        limits: dict[str, float] = {}
         if not (findings.run and findings.fault):
             return {}
         file, line = findings.run.loop

@@ -4,7 +4,6 @@ Random values show a wrong term at once, where the program's own may hide it for
 cells also says whether an edit has mended a part of what is wrong.
 """
 
-import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,16 +80,17 @@ class SweepTest:
         """By sweep, how far each checked cell is from its backup; 0 where it is right."""
         checked, reference = self._checked, self._checked.replay.reference
         replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
-        sweeps = [Sweep(0, *np.frombuffer(each).reshape(2, -1), None) for each in data]
+        sweeps = [
+            Sweep(0, before, after, None) for before, after in (np.frombuffer(e).reshape(2, -1) for e in data)
+        ]
         gaps = []
         with np.errstate(all="ignore"):
-            for previous, sweep in itertools.pairwise([None, *sweeps]):
-                assert sweep
+            for at, sweep in enumerate(sweeps):
                 theirs = replay.alignment.sign * sweep.after
-                improves = previous and self._has_rounds
-                rights = (
-                    _greedy_backups(replay, previous, sweep) if improves else self._backups(replay, sweep)
-                )
+                if at and self._has_rounds:
+                    rights = _greedy_backups(replay, sweeps[at - 1], sweep)
+                else:
+                    rights = self._backups(replay, sweep)
                 gap = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
                 gaps.append(np.where(reference.close(rights, theirs).any(axis=0), 0, gap)[_tested(checked)])
         return np.array(gaps)

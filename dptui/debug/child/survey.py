@@ -9,8 +9,10 @@ import types
 from typing import Any
 
 from .execute import is_library
+from .marks import marks_of
 
 _SAMPLED_EVALUATIONS = frozenset((1, 2, 9, 50))
+MARKS_EVERY = 8  # lines; a map may be filled in some time after it is made
 _HOOK = "_dptui_survey"
 _WATCHED = (
     ast.Name,
@@ -30,18 +32,19 @@ class Survey:
         self._counts: list[int] = []
         self._kinds: dict[str, dict[tuple[int, int, int, int], str]] = {}
         self._scopes: dict[str, dict[int, dict[str, tuple[str, Any]]]] = {}
+        self._marks: dict[str, dict[str, Any]] = {}
         self._seen: set[Any] = set()
 
     def names(self) -> dict[str, Any]:
         return {_HOOK: self._note}
 
     def instrument(self, tree: ast.Module, file: str) -> ast.Module:
-        self._kinds[file], self._scopes[file] = {}, {}
+        self._kinds[file], self._scopes[file], self._marks[file] = {}, {}, {}
         self._rewrite(tree, file)
         return ast.fix_missing_locations(tree)
 
     def result(self) -> dict[str, Any]:
-        return {"kinds": self._kinds, "scopes": self._scopes}
+        return {"kinds": self._kinds, "scopes": self._scopes, "marks": self._marks}
 
     def _rewrite(self, node: ast.AST, file: str) -> Any:
         for name, child in ast.iter_fields(node):
@@ -78,10 +81,19 @@ class Survey:
             frame = sys._getframe(1)
             if (frame.f_code, span[0], count) not in self._seen:
                 self._seen.add((frame.f_code, span[0], count))
-                self._scopes[file].setdefault(span[0], {}).update(
-                    _visible({**frame.f_globals, **_locals(frame)})
-                )
+                self._note_scope(file, span[0], _visible({**frame.f_globals, **_locals(frame)}))
         return value
+
+    def _note_scope(self, file: str, line: int, variables: dict[str, Any]) -> None:
+        scope = self._scopes[file].setdefault(line, {})
+        for name, value in variables.items():
+            kind = kind_of(value)
+            scope[name] = kind, float(value) if kind in ("int", "float") else None
+            if (file, name, line // MARKS_EVERY) not in self._seen:
+                self._seen.add((file, name, line // MARKS_EVERY))
+                marks = marks_of(value)
+                if marks:
+                    self._marks[file][name] = marks
 
 
 def _locals(frame: types.FrameType) -> dict[str, Any]:
@@ -94,8 +106,8 @@ def _locals(frame: types.FrameType) -> dict[str, Any]:
     return {name: variables[name] for name in names if name not in unsafe and name in variables}
 
 
-def _visible(variables: dict[str, Any]) -> dict[str, tuple[str, Any]]:
-    """Each name's kind, and its value if that is a number. The learner's own objects add their attributes."""
+def _visible(variables: dict[str, Any]) -> dict[str, Any]:
+    """The learner's own objects add their attributes."""
     found = {}
     for name, value in variables.items():
         if name.isidentifier() and not name.startswith("__"):
@@ -103,10 +115,7 @@ def _visible(variables: dict[str, Any]) -> dict[str, tuple[str, Any]]:
             for attribute, inner in _attributes(value).items():
                 found[f"{name}.{attribute}"] = inner
                 found.update({f"{name}.{attribute}.{key}": each for key, each in _attributes(inner).items()})
-    kinds = {name: kind_of(value) for name, value in found.items()}
-    return {
-        name: (kind, float(found[name]) if kind in ("int", "float") else None) for name, kind in kinds.items()
-    }
+    return found
 
 
 def _attributes(value: Any) -> dict[str, Any]:

@@ -5,12 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from dptui.debug.edits import additions, literals, names, operators, statements
+from dptui.debug.edits import (
+    additions,
+    conditions,
+    library,
+    literals,
+    names,
+    operators,
+    parallels,
+    statements,
+)
 from dptui.debug.edits.code import Code, Edit
 from dptui.debug.findings import Kind
 
 _OF_EXPRESSIONS = (
     literals.numbers,
+    literals.starting_values,
     literals.flags,
     literals.strings,
     literals.collections,
@@ -19,14 +29,16 @@ _OF_EXPRESSIONS = (
     operators.operands,
     operators.brackets,
     operators.missing_rewards,
-    operators.conditions,
-    operators.comparisons,
+    conditions.conditions,
+    conditions.comparisons,
     names.variables,
     names.pairs,
     names.exchanges,
+    names.complements,
     names.calls,
     names.subscripts,
     names.borrowed,
+    names.adapted,
     names.old_gym,
     names.renamings,
     additions.whole_numbers,
@@ -35,6 +47,14 @@ _OF_EXPRESSIONS = (
     additions.containers,
     additions.extremes,
     additions.shared_rows,
+    additions.special_cases,
+    additions.missing_terms,
+    library.forgotten_arguments,
+    library.conversions,
+    library.attributes,
+    library.truth_values,
+    library.coordinates,
+    library.closures,
 )
 _OF_STATEMENTS = (
     statements.keywords,
@@ -43,6 +63,10 @@ _OF_STATEMENTS = (
     statements.moves,
     statements.insertions,
     statements.resets,
+    statements.missing_cases,
+    statements.repeats,
+    statements.nestings,
+    library.stores,
 )
 
 
@@ -63,7 +87,7 @@ _FAVOURED: dict[Kind, tuple[object, ...]] = {
         additions.containers,
     ),
     "policy-stops-early": (literals.flags, statements.moves, additions.running_totals, additions.containers),
-    "terminal-updated": (operators.conditions, statements.insertions, literals.collections),
+    "terminal-updated": (conditions.conditions, statements.insertions, literals.collections),
     "terminal-value": (statements.resets, names.calls),
     "wrong-policy-print": (literals.collections, literals.strings),
     "probability-sum": (statements.moves, statements.resets),
@@ -81,7 +105,7 @@ def edits_of(code: Code, line: int, fault: Kind | None = None) -> Iterator[Edit]
     sources: list[tuple[Any, Any]] = [(code.expressions, _OF_EXPRESSIONS), (code.statements, _OF_STATEMENTS)]
     for nodes, makers in sources:
         for node, maker in itertools.product((node for node in nodes if node.lineno == line), makers):
-            edits = maker(code, node)
-            yield from (
-                (replace(edit, cost=edit.cost - FAVOUR) for edit in edits) if maker in favoured else edits
-            )
+            for edit in maker(code, node):
+                priced = replace(edit, cost=edit.cost - FAVOUR) if maker in favoured else edit
+                yield priced
+                yield from parallels.repeated(code, priced)

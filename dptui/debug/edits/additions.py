@@ -1,21 +1,25 @@
 """Edits that add what an expression lacks: a term, a factor, abs, a bound or a copy."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from dptui.debug.edits.code import (
     ATOM,
     NUMBERS,
+    OR,
     PRODUCT,
     SIGN,
     SUM,
     Code,
     Edit,
+    bracketed,
     is_container,
     number_of,
     span_of,
 )
-from dptui.debug.edits.operators import free_names, tests
+from dptui.debug.edits.conditions import states_near, tests
+from dptui.debug.edits.usage import free_names, renamed
 
 MAX_OPERANDS = 20
 MAX_LOOKED_UP = 4  # tables, and keys for each
@@ -122,8 +126,46 @@ def _backups(code: Code, node: ast.expr) -> Iterator[Edit]:
             cost = 3 + discount.cost + reward.cost
             yield code.replace(node, f"{reward.name} + {discount.name} * {text}", cost)
     keys = [code.text(node.slice)] if isinstance(node, ast.Subscript) else []
-    for test, _, cost in tests(code, node.lineno, keys):
+    for test, _, cost in tests(code, node.lineno, keys or states_near(code, node.lineno)[:2]):
         yield code.replace(node, f"0 if {test} else {text}", 3.6 + cost)
+
+
+def special_cases(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A reward or a next state that is another for some states."""
+    kind, parent = code.kind(node), code.parents[node]
+    holder = code.parents[parent] if isinstance(parent, ast.Tuple) else parent
+    if not (isinstance(holder, ast.Return | ast.Assign) and _is_read(code, node)):
+        return
+    text, states = code.operand(node, OR), states_near(code, node.lineno)
+    others = [(f"{each:.12g}", 0.0) for each in code.hints.right[:2] if kind in NUMBERS]
+    if kind in ("int", "tuple"):
+        others += [
+            (each.name, each.cost) for each in code.variables(node.lineno, kind)[:3] if each.name != text
+        ]
+    subjects = [text] if kind in ("int", "tuple") and number_of(node) is None else states[:2]
+    for test, _, cost in tests(code, node.lineno, subjects) if others else ():
+        for other, extra in others:
+            yield code.replace(node, f"{other} if {test} else {text}", 3.6 + cost + extra)
+
+
+def missing_terms(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A sum that lacks one outcome, which differs from the last in a name or a sign."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and code.kind(node) != "int":
+        for text, cost in variations(code, node.right):
+            yield code.replace(node, f"{code.text(node)} + {bracketed(text, PRODUCT)}", 2.6 + cost)
+
+
+def variations(code: Code, node: ast.expr | ast.stmt) -> Iterator[tuple[str, float]]:
+    """Its text with another name or the other sign."""
+    text = code.text(node)
+    for name, kind in {
+        each.id: code.kind(each) for each in ast.walk(node) if isinstance(each, ast.Name)
+    }.items():
+        for each in code.variables(node.lineno, kind or "?")[:MAX_LOOKED_UP]:
+            if each.name != name and kind != "function":
+                yield renamed(text, {name: each.name}), 0.6 + each.cost
+    for sign in re.finditer(r"[-+](?= ?1\b)|(?<=[(,] )1\b|(?<=\()1\b", text):
+        yield text[: sign.start()] + {"+": "-", "-": "+", "1": "-1"}[sign[0]] + text[sign.end() :], 0
 
 
 def running_totals(code: Code, node: ast.expr) -> Iterator[Edit]:
@@ -178,6 +220,11 @@ def containers(code: Code, node: ast.expr) -> Iterator[Edit]:
         for method in ("max()", "all()", "any()", "sum()", "flatten()"):
             yield code.replace(node, f"{text}.{method}", 3.2)
         yield code.replace(node, f"{text}[:, None]", 3.4)
+        yield code.replace(node, f"{text} / {text}.sum()", 3)
+        for method in ("max", "sum", "mean") if kind != "array1" else ():
+            yield from (code.replace(node, f"{text}.{method}(axis={axis})", 3.6) for axis in (-1, 0))
+        if isinstance(parent, ast.Assign):
+            yield code.replace(node, f"{text} / {text}.sum(axis=-1, keepdims=True)", 3.2)
     if not isinstance(parent, ast.Subscript):
         yield code.replace(node, f"{text}[::-1]", 4)
         yield code.replace(node, f"{text}[1:]", 4)

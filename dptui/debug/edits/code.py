@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from dptui.debug.edits.usage import Usage
@@ -66,11 +66,24 @@ class Code:
         self.source, self.tree, self.hints, self.lines = source, tree, hints, source.lines
         self._kinds: Mapping[Span, str] = survey["kinds"]
         self._scopes: Mapping[int, Mapping[str, tuple[str, float | None]]] = survey["scopes"]
+        self.marks: Mapping[str, tuple[int, Sequence[tuple[str, str, float]]]] = survey["marks"]
         self.parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
         self.expressions = [node for node in self.parents if isinstance(node, ast.expr)]
         self.statements = sorted((n for n in self.parents if isinstance(n, ast.stmt)), key=span_of)
         self._usage = Usage(tree)
         self._variables: dict[int, list[Variable]] = {}
+
+    @cached_property
+    def bindings(self) -> list[tuple[int, str]]:
+        """Each name that is assigned, looped over or a parameter, with its line, in the order of the text."""
+        stores = [e for e in self.expressions if isinstance(e, ast.Name) and isinstance(e.ctx, ast.Store)]
+        found = [(span_of(each), each.id) for each in stores]
+        found += [(span_of(each), each.arg) for each in self.parents if isinstance(each, ast.arg)]
+        return [(span[0], name) for span, name in sorted(found)]
+
+    def is_constant(self, name: str) -> bool:
+        """Whether it was seen to have one value only."""
+        return len({scope[name][1] for scope in self._scopes.values() if name in scope}) == 1
 
     def has_run(self, line: int) -> bool:
         return line in self._scopes

@@ -37,6 +37,14 @@ def numbers(code: Code, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node, _infinity(code), cost + 1 + crowd)
 
 
+def starting_values(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """The start of a running best that is no literal, such as sys.float_info.min or the old value."""
+    is_start = isinstance(code.parents[node], ast.Assign) and number_of(node) is None
+    if is_start and code.kind(node) in NUMBERS and isinstance(getattr(node, "ctx", None), ast.Load):
+        yield code.replace(node, f"-{_infinity(code)}", 2)
+        yield code.replace(node, "0", 2.4)
+
+
 def _other_numbers(code: Code, node: ast.expr, value: float) -> Iterator[tuple[float, float]]:
     yield from ((right, 1.7) for right in code.hints.right)
     yield -value, 1.2
@@ -149,6 +157,15 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
         return
     if len(items) == 2 and all(code.kind(item) == "int" for item in items):
         yield code.rewrite([(span_of(item), f"-{code.operand(item, SIGN)}") for item in items], 2)
+        for key in code.hints.states:
+            if (
+                isinstance(key, tuple)
+                and len(key) == 2
+                and all(number_of(each) is not None for each in items)
+            ):
+                yield code.rewrite(list(zip(map(span_of, items), map(str, key), strict=True)), 2.8)
+        for one in ("- 1", "+ 1") if number_of(items[0]) is None else ():
+            yield code.rewrite([(span_of(item), f"{code.text(item)} {one}") for item in items], 2.2)
     entries = [each for item in items for each in getattr(item, "elts", [item])]
     if len(entries) > 1 and all(isinstance(number_of(each), int) for each in entries):
         for step in (-1, 1):  # counted from 1 instead of 0

@@ -7,27 +7,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dptui.debug.edits.code import ATOM, NUMBERS, Code, Edit, is_container, number_of, span_of
-from dptui.debug.edits.operators import free_names
+from dptui.debug.edits.usage import free_names, renamed
 
 MAX_BORROWED_LENGTH = 70
 MAX_RENAMED_USES = 6
+MAX_ADAPTED_NAMES = MAX_ADAPTED_CHOICES = 3
 
 # What each function is mistaken for, likeliest first.
 _MEANT = {
-    "max": ("min", "argmax", "sum", "mean", "maximum"),
+    "max": ("min", "argmax", "sum", "mean", "nanmax"),
     "min": ("max", "argmin", "minimum"),
     "amax": ("argmax", "amin", "sum"),
     "amin": ("amax",),
-    "argmax": ("argmin", "max"),
+    "argmax": ("argmin", "max", "nanargmax"),
     "argmin": ("argmax", "min"),
-    "maximum": ("minimum",),
+    "nanargmax": ("nanargmin", "nanmax"),
+    "maximum": ("minimum", "max", "fmax"),
     "minimum": ("maximum",),
     "sum": ("max", "mean", "all"),
     "mean": ("max", "sum"),
     "average": ("max", "sum"),
     "any": ("all",),
     "all": ("any",),
-    "ones": ("zeros",),
+    "ones": ("zeros", "eye"),
     "zeros": ("ones",),
     "empty": ("zeros",),
     "ones_like": ("zeros_like",),
@@ -41,6 +43,19 @@ _MEANT = {
     "append": ("extend",),
     "multiply": ("dot",),
     "dot": ("multiply",),
+    "tile": ("repeat",),
+    "repeat": ("tile",),
+    "flipud": ("fliplr",),
+    "fliplr": ("flipud",),
+    "pmf": ("cdf", "sf"),
+    "cdf": ("pmf", "sf"),
+    "permutations": ("product",),
+    "combinations": ("product",),
+    "zip": ("product",),
+    "set": ("list",),
+    "resize": ("reshape",),
+    "extend": ("append",),
+    "array_equal": ("allclose",),
     "floor": ("ceil",),
     "ceil": ("floor",),
     "allclose": ("array_equal",),
@@ -112,6 +127,22 @@ def exchanges(code: Code, node: ast.expr) -> Iterator[Edit]:
                 yield code.rewrite(every, 2.4)
 
 
+def complements(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """p and 1 - p, each where the other should be."""
+    match node:
+        case ast.BinOp(ast.Constant(1), ast.Sub(), chance):
+            for other in ast.walk(code.statement_of(node)):
+                if (
+                    isinstance(other, type(chance))
+                    and other is not chance
+                    and code.text(other) == code.text(chance)
+                ):
+                    first, start, last, end = span_of(node)
+                    is_bracketed = code.text((first, max(start - 1, 0), last, end + 1))[:1] == "("
+                    whole = (first, start - is_bracketed, last, end + is_bracketed)
+                    yield code.rewrite([(whole, code.text(chance)), (span_of(other), code.text(whole))], 1.3)
+
+
 def calls(code: Code, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.Call):
         return
@@ -167,8 +198,6 @@ def _arguments(code: Code, node: ast.Call, name: str) -> Iterator[Edit]:
         yield called_with([f"{texts[0]}.values()"], 1.4)
     if "axis" in keywords and "keepdims" not in keywords:
         yield called_with([*texts, "keepdims=True"], 1.4)
-    if name == "reshape":
-        yield called_with([*texts, 'order="F"'], 3)
     if name == "range" and len(texts) == 1:
         yield called_with(["1", *texts], 2.2)
         yield called_with(["1", f"{texts[0]} + 1"], 2.4)
@@ -276,6 +305,37 @@ def borrowed(code: Code, node: ast.expr) -> Iterator[Edit]:
             yield from (code.replace(node, start + number, cost + 0.3) for number in "01")
 
 
+def adapted(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A call or a formula that the program has elsewhere, about the variables of this line."""
+    kind, parent = code.kind(node), code.parents[node]
+    is_whole = not isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Compare) or isinstance(
+        node, ast.Subscript
+    )
+    if (
+        kind not in ("float", "int", "tuple")
+        or not is_whole
+        or isinstance(getattr(node, "ctx", 0), ast.Store)
+    ):
+        return
+    visible = {each.name for each in code.variables(node.lineno)}
+    for other in code.expressions:
+        is_formula = isinstance(other, ast.BinOp) and not isinstance(code.parents[other], ast.BinOp)
+        if not (is_formula or isinstance(other, ast.Call | ast.Subscript)) or code.kind(other) != kind:
+            continue
+        names = [each for each in ast.walk(other) if isinstance(each, ast.Name)]
+        missing = {each.id: code.kind(each) for each in names if each.id in free_names(other) - visible}
+        if not 0 < len(missing) <= MAX_ADAPTED_NAMES or other.lineno != other.end_lineno:
+            continue
+        options = [
+            code.variables(node.lineno, each or "?")[:MAX_ADAPTED_CHOICES] for each in missing.values()
+        ]
+        for chosen in itertools.product(*options):
+            new = {old: each.name for old, each in zip(missing, chosen, strict=True)}
+            if len(set(new.values())) == len(new):
+                cost = 3.4 + sum(0.3 + max(each.cost, -0.3) for each in chosen)
+                yield code.replace(node, renamed(code.text(other), new), cost)
+
+
 def renamings(code: Code, node: ast.expr) -> Iterator[Edit]:
     """A variable that overwrites another of the same name gets its own, along with the uses that mean it."""
     if not (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)):
@@ -332,9 +392,7 @@ def pairs(code: Code, node: ast.expr) -> Iterator[Edit]:
             return
     for row, column in found:
         visible = {each.name: each.cost for each in code.variables(node.lineno, code.kind(row) or "?")}
-        stores = (e for e in code.expressions if isinstance(e, ast.Name) and isinstance(e.ctx, ast.Store))
-        parameters = (each for each in code.parents if isinstance(each, ast.arg))
-        made = [getattr(e, "id", getattr(e, "arg", "")) for e in sorted([*stores, *parameters], key=span_of)]
+        made = [name for _, name in code.bindings]
         for one, other in itertools.pairwise(made):  # a row and its column are made together
             if one in visible and other in visible and one not in (other, row.id) and other != column.id:
                 cost = 1.4 + (visible[one] + visible[other]) / 2

@@ -1,23 +1,19 @@
-"""Edits of operators, brackets and conditions."""
+"""Edits of operators and brackets."""
 
 import ast
 import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 from dptui.debug.edits.code import (
     AND,
-    COMPARISON,
-    NOT,
     NUMBERS,
     OR,
     SIGN,
     Code,
     Edit,
     between,
-    bracketed,
     span_of,
 )
 
@@ -116,6 +112,9 @@ def brackets(code: Code, node: ast.expr) -> Iterator[Edit]:
     """The same terms with one pair of brackets elsewhere, perhaps with a factor moved too."""
     if not _is_arithmetic(node):
         return
+    outer, outer_signs = _flattened(code, node, keeps_brackets=True)
+    if 2 < len(outer) <= 2 * MAX_BRACKETED_TERMS:
+        yield from (code.replace(node, text, 1.6) for text in _bracketings(outer, outer_signs))
     terms, signs = _flattened(code, node)
     if not 2 < len(terms) <= MAX_BRACKETED_TERMS:
         return
@@ -143,10 +142,16 @@ def _is_arithmetic(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and type(node.op) in _ARITHMETIC
 
 
-def _flattened(code: Code, node: ast.expr) -> tuple[list[str], list[str]]:
+def _flattened(code: Code, node: ast.expr, keeps_brackets: bool = False) -> tuple[list[str], list[str]]:
     if not (isinstance(node, ast.BinOp) and _is_arithmetic(node)):
         return [code.operand(node, SIGN)], []
-    (left, left_signs), (right, right_signs) = _flattened(code, node.left), _flattened(code, node.right)
+    gap = code.text(between(node.left, node.right))
+    (left, left_signs), (right, right_signs) = (
+        ([f"({code.text(side)})"], [])
+        if keeps_brackets and mark in gap
+        else _flattened(code, side, keeps_brackets)
+        for side, mark in ((node.left, ")"), (node.right, "("))
+    )
     return left + right, [*left_signs, _ARITHMETIC[type(node.op)], *right_signs]
 
 
@@ -160,120 +165,3 @@ def _bracketings(terms: list[str], signs: list[str]) -> Iterator[str]:
             parts = list(terms)
             parts[first], parts[last] = f"({parts[first]}", f"{parts[last]})"
             yield joined(parts)
-
-
-def conditions(code: Code, node: ast.expr) -> Iterator[Edit]:
-    """Inverted, or lacking a case."""
-    parent = code.parents[node]
-    is_filter = isinstance(parent, ast.comprehension) and node in parent.ifs
-    is_verdict = code.kind(node) == "bool" and isinstance(parent, ast.Assign | ast.Return | ast.Tuple)
-    if not (is_filter or is_verdict or getattr(parent, "test", None) is node) or isinstance(
-        node, ast.Constant
-    ):
-        return
-    if not isinstance(node, ast.Compare | ast.UnaryOp):
-        yield code.replace(node, f"not {code.operand(node, NOT)}", 1.4)
-    subjects = [code.text(each.left) for each in ast.walk(node) if isinstance(each, ast.Compare)]
-    chains = (each for each in ast.walk(node) if isinstance(each, ast.Compare) and len(each.ops) > 1)
-    subjects += [code.text(each.comparators[0]) for each in chains]
-    subjects = [each for each in dict.fromkeys(subjects) if not each.isdigit()]
-    if len(subjects) == 2:  # a row and a column
-        subjects.insert(0, f"({subjects[0]}, {subjects[1]})")
-    for test, opposite, cost in tests(code, node.lineno, subjects):
-        yield code.replace(node, f"{code.operand(node, OR)} or {test}", 2.3 + cost)
-        yield code.replace(node, f"{code.operand(node, AND)} and {opposite}", 2.5 + cost)
-        yield code.replace(node, f"{code.operand(node, AND)} and {test}", 3.5 + cost)
-        yield code.replace(node, test, 3.5 + cost)
-    for each in code.variables(node.lineno, "bool"):
-        yield code.replace(node, f"{each.name} and {code.operand(node, AND)}", 2.5 + each.cost)
-
-
-def tests(code: Code, line: int, subjects: list[str]) -> Iterator[tuple[str, str, float]]:
-    """Conditions that could pick out a special state, each with its opposite and its cost."""
-    visible = {each.name: each for each in code.variables(line)}
-    for each in code.variables(line, "bool"):
-        yield each.name, f"not {each.name}", each.cost
-    for subject in dict.fromkeys(subjects):
-        kind = visible[subject].kind if subject in visible else "tuple" if subject[0] == "(" else "int"
-        for each in code.variables(line, kind):
-            if each.name != subject and kind != "float":
-                yield f"{subject} == {each.name}", f"{subject} != {each.name}", 0.3 + each.cost
-        for each in code.variables(line, "list1", "set", "frozenset", "tuple", "dict1"):
-            yield f"{subject} in {each.name}", f"{subject} not in {each.name}", 0.3 + each.cost
-        for key in code.hints.states:
-            if type(key).__name__ == kind:
-                yield f"{subject} == {key!r}", f"{subject} != {key!r}", 1.6
-        for each in code.variables(line, "function"):
-            yield f"{each.name}({subject})", f"not {each.name}({subject})", 1.2 + each.cost
-    yield from _tests_elsewhere(code, line, subjects)
-
-
-def _tests_elsewhere(code: Code, line: int, subjects: list[str]) -> Iterator[tuple[str, str, float]]:
-    """The program's own conditions, as they are or about other subjects."""
-    visible = {each.name for each in code.variables(line)}
-    choices = [
-        names
-        for subject in subjects[:3]
-        if all(map(str.isidentifier, names := subject.strip("()").split(", ")))
-    ]
-    for node in code.expressions:
-        is_test = isinstance(node, ast.Compare) or getattr(code.parents[node], "test", None) is node
-        if not is_test or node.lineno != node.end_lineno or isinstance(node, ast.Constant):
-            continue
-        about = node.left if isinstance(node, ast.Compare) else node
-        parts = sorted((each for each in ast.walk(about) if isinstance(each, ast.Name)), key=span_of)
-        own = list(dict.fromkeys(each.id for each in parts if code.kind(each) in ("int", "tuple", "str")))
-        for names in (own, *(each for each in choices if len(each) == len(own))):
-            renamed = dict(zip(own, names, strict=True))
-            if {renamed.get(name, name) for name in free_names(node)} <= visible:
-                words = re.split(r"((?<![.'\"])\b\w+)", code.text(node))
-                text = "".join(renamed.get(word, word) for word in words)
-                opposite = _opposite(node, text)
-                cost = 0.8 if names is own else 1.0
-                yield from ((text, opposite, cost), (opposite, text, cost + 0.2))
-
-
-def _opposite(node: ast.expr, text: str) -> str:
-    for one, other in (("==", "!="), ("!=", "=="), (" not in ", " in "), (" in ", " not in ")):
-        if isinstance(node, ast.Compare) and text.count(one) == 1:
-            return text.replace(one, other)
-    return f"not {bracketed(text, NOT)}"
-
-
-@lru_cache(maxsize=8192)
-def free_names(node: ast.AST) -> set[str]:
-    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-    bound = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return {each.id for each in names} - bound - _BUILT_IN
-
-
-_BUILT_IN = {
-    "abs",
-    "all",
-    "any",
-    "dict",
-    "float",
-    "int",
-    "len",
-    "list",
-    "max",
-    "min",
-    "range",
-    "sum",
-    "tuple",
-    "zip",
-}
-
-
-def comparisons(code: Code, node: ast.expr) -> Iterator[Edit]:
-    """A test with no counterpart for the other edge, or a copy of the wrong neighbour's."""
-    if not isinstance(node, ast.Compare) or len(node.ops) > 1 or code.kind(node.left) != "int":
-        return
-    left = code.operand(node.left, COMPARISON + 1)
-    if isinstance(node.ops[0], ast.Lt | ast.LtE):
-        yield code.replace(node, f"0 <= {code.text(node)}", 2.2)
-    if isinstance(node.ops[0], ast.Gt | ast.GtE):
-        yield code.replace(node, f"{left} < 0 or {code.text(node)}", 2.2)
-    for each in code.variables(node.lineno, "int"):
-        yield code.replace(node, f"{code.text(node)} or {left} >= {each.name}", 3.5 + each.cost)
-        yield code.replace(node, f"{code.text(node)} and {left} < {each.name}", 3.5 + each.cost)

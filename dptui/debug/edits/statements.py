@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dptui.debug.edits.additions import variations
 from dptui.debug.edits.code import NUMBERS, Code, Edit, between, is_container, number_of, span_of
-from dptui.debug.edits.operators import free_names, tests
+from dptui.debug.edits.conditions import states_near, tests
+from dptui.debug.edits.usage import free_names, renamed
 
 MAX_MOVED_STATEMENTS = 4
 MAX_MOVE_LINES = 25
@@ -134,7 +136,73 @@ def insertions(code: Code, node: ast.stmt) -> Iterator[Edit]:
             each for each in ast.walk(owner) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
         )
         for name in dict.fromkeys(each.id for each in stored):
-            yield Edit(2.2, _inserted(code, before, [f"{indent}global {name}"]), node.lineno)
+            for word in ("global", "nonlocal"):
+                yield Edit(2.2, _inserted(code, before, [f"{indent}{word} {name}"]), node.lineno)
+        for each in code.variables(node.lineno, "list", "dict", "array"):
+            if each.name in (parameter.arg for parameter in owner.args.args):  # shared with the caller
+                yield Edit(
+                    2.4, _inserted(code, before, [f"{indent}{each.name} = {each.name}.copy()"]), owner.lineno
+                )
+
+
+def missing_cases(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """A move into a wall or off the map that should leave the agent where it was."""
+    if not _is_movable(code, node):
+        return
+    indent, step, end = code.indent(node.lineno), _step(code), _rows([node])[-1]
+    after, states = Slot(code.parents[node], end, indent), states_near(code, node.lineno)
+    if isinstance(node, ast.Assign) and states and code.kind(node.value) in ("int", "tuple"):
+        for new in states[:2]:
+            for old, extra in _other_states(code, end, new, states):
+                for test, _, cost in tests(code, end + 1, [new]):
+                    lines = [f"{indent}if {test}:", f"{indent}{step}{new.strip('()')} = {old}"]
+                    yield Edit(2.4 + cost + extra, _inserted(code, after, lines), node.lineno)
+            for test, _, cost in tests(code, end + 1, [new]):
+                lines = [f"{indent}if {test}:", f"{indent}{step}continue"]
+                yield Edit(3.4 + cost, _inserted(code, after, lines), node.lineno)
+    for new in states[:3]:
+        for old, extra in _other_states(code, node.lineno, new, states):
+            if isinstance(node, ast.Continue | ast.Pass | ast.Break):
+                yield Edit(1.6 + extra, {node.lineno: [f"{indent}{new.strip('()')} = {old}"]}, node.lineno)
+            elif isinstance(node, ast.If) and not node.orelse and _is_movable(code, node.body[0]):
+                names = dict(zip(new.strip("()").split(", "), old.split(", "), strict=True))
+                body = _reindented(code, node.body, indent + step)
+                if (staying := [renamed(line, names) for line in body]) != body:
+                    yield Edit(2.2 + extra, _inserted(code, after, [f"{indent}else:", *staying]), node.lineno)
+
+
+def _other_states(code: Code, line: int, state: str, near: list[str]) -> Iterator[tuple[str, float]]:
+    if "," in state:
+        own = set(state.strip("()").split(", "))
+        pairs = [each.strip("()") for each in near if "," in each]
+        pairs = [each for each in pairs if not own & set(each.split(", "))]
+        yield from ((each, 0.3 * rank) for rank, each in enumerate(pairs[:3]))
+    else:
+        kind = next((each.kind for each in code.variables(line) if each.name == state), "?")
+        others = [each for each in code.variables(line, kind) if each.name != state]
+        yield from ((each.name, 0.3 + max(each.cost, 0)) for each in others[:3])
+
+
+def repeats(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """One of several like statements is missing, as when a sum lacks an outcome."""
+    is_call = isinstance(node, ast.Expr) and "append(" in code.text(node)
+    if (isinstance(node, ast.AugAssign) or is_call) and _is_movable(code, node) and len(_rows([node])) == 1:
+        after = Slot(code.parents[node], node.lineno, code.indent(node.lineno))
+        for text, cost in variations(code, node):
+            yield Edit(3 + cost, _inserted(code, after, [after.indent + text]), node.lineno)
+
+
+def nestings(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """Two loops the wrong way round, or an else that belongs to the statement inside or outside."""
+    if isinstance(node, ast.For) and isinstance(inner := node.body[0], ast.For):
+        one, other = ((*span_of(each.target)[:2], *span_of(each.iter)[2:]) for each in (node, inner))
+        yield code.rewrite([(one, code.text(other)), (other, code.text(one))], 2.6)
+    if isinstance(node, ast.If | ast.For | ast.While) and node.orelse and _is_movable(code, node.orelse[0]):
+        header = next(n for n in range(node.orelse[0].lineno, 0, -1) if "else" in code.lines[n - 1] or n == 1)
+        rows, old = range(header, _rows(node.orelse)[-1] + 1), code.indent(node.lineno)
+        for indent in (old + _step(code), old[: -len(_step(code))]):
+            yield Edit(2.2, {n: [indent + code.lines[n - 1][len(old) :]] for n in rows}, header)
+        yield Edit(2.6, {**dict.fromkeys(rows, ()), header: _reindented(code, node.orelse, old)}, header)
 
 
 def resets(code: Code, node: ast.stmt) -> Iterator[Edit]:

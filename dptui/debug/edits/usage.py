@@ -1,7 +1,11 @@
 """Where a file sets and reads each of its variables."""
 
 import ast
+import builtins
+import re
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -49,3 +53,14 @@ class Usage:
             (each for each in stores if each >= line), default=max([line, *(each.line for each in reads)])
         )
         return start is not None and not any(start <= each.line <= end for each in reads)
+
+
+@lru_cache(maxsize=8192)
+def free_names(node: ast.AST) -> set[str]:
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    bound = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    return {each.id for each in names} - bound - vars(builtins).keys()
+
+
+def renamed(text: str, names: Mapping[str, str]) -> str:
+    return "".join(names.get(word, word) for word in re.split(r"((?<![.'\"])\b\w+)", text))

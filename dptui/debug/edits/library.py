@@ -1,0 +1,186 @@
+"""Edits for the usual misunderstandings of Python and NumPy."""
+
+import ast
+from collections.abc import Iterator
+
+from dptui.debug.edits.code import ATOM, COMPARISON, NUMBERS, SIGN, Code, Edit, is_container, span_of
+
+# An argument that a function is often called without.
+_FORGOTTEN = {
+    "pad": ('mode="edge"',),
+    "meshgrid": ('indexing="ij"',),
+    "reshape": ('order="F"',),
+    "flatten": ('order="F"',),
+    "ravel": ('order="F"',),
+    "sorted": ("reverse=True",),
+    "sort": ("reverse=True",),
+    "enumerate": ("1",),
+    "allclose": ("rtol=0",),
+    "norm": ('float("inf")',),
+    "convolve": ('mode="nearest"',),
+    "correlate": ('mode="nearest"',),
+    "make": ("is_slippery=True", "is_slippery=False"),
+}
+_ONE_PASS = ("map", "zip", "filter", "product", "reversed", "enumerate", "ndindex", "values", "iter")
+
+
+def forgotten_arguments(code: Code, node: ast.expr) -> Iterator[Edit]:
+    if not isinstance(node, ast.Call):
+        return
+    name = code.text(node.func).rpartition(".")[2]
+    every = sorted([*node.args, *node.keywords], key=span_of)
+    end = span_of(every[-1])[2:] if every else (span_of(node)[2], span_of(node)[3] - 1)
+    for text in _FORGOTTEN.get(name, ()):
+        given = [each for each in node.keywords if text.startswith(f"{each.arg}=")]
+        if name == "pad" and len(every) > 2:
+            yield code.rewrite([((*span_of(every[2])[:2], *end), text)], 1)
+        elif given:
+            yield code.rewrite([(span_of(given[0]), text)], 1.2)
+        else:
+            yield code.rewrite([((*end, *end), f", {text}" if every else text)], 1.2)
+    if name == "make":
+        yield code.replace(node, f"{code.text(node)}.unwrapped", 1.5)
+    match node:
+        case ast.Call(ast.Attribute(owner, "dot"), [other]):
+            turned = f"{code.operand(other, ATOM)}.dot({code.text(owner)})"
+            yield code.replace(node, turned, 1.2)
+        case ast.Call(_, [ast.Tuple([_, *_]) as shape, *_]) if name in ("transpose", "moveaxis"):
+            yield code.replace(shape, f"{code.text(shape)}[::-1]", 3)
+        case ast.Call(_, [one, other]) if name in ("max", "min") and code.kind(one).startswith("array"):
+            numpy = code.alias("numpy")
+            yield code.replace(node, f"{numpy}.{name}imum({code.text(one)}, {code.text(other)})", 1.5)
+
+
+def conversions(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A list never equals a tuple, a set drops repeats, and an iterator is empty after one pass."""
+    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        return
+    text, kind, parent = code.text(node), code.kind(node), code.parents[node]
+    inside = text[1:-1]
+    if isinstance(node, ast.List) and len(node.elts) > 1:
+        is_pair = len(node.elts) == 2 and all(code.kind(each) == "int" for each in node.elts)
+        yield code.rewrite([(span_of(node), f"({inside})")], 1.3 if is_pair else 4)
+    elif isinstance(node, ast.Tuple) and text[0] + text[-1] == "()" and not code.is_index(node):
+        yield code.rewrite([(span_of(node), f"[{inside}]")], 2.8)
+    elif isinstance(node, ast.Set | ast.SetComp):
+        yield code.rewrite([(span_of(node), f"[{inside}]")], 1.5)
+    elif isinstance(node, ast.GeneratorExp):
+        is_sole_argument = span_of(node)[2:] == span_of(parent)[2:] and isinstance(parent, ast.Call)
+        yield code.rewrite([(span_of(node), f"([{inside}])" if is_sole_argument else f"[{inside}]")], 1.2)
+    elif isinstance(node, ast.Call) and code.text(node.func).rpartition(".")[2] in _ONE_PASS:
+        yield code.replace(node, f"list({text})", 0.9 if isinstance(parent, ast.Assign) else 2.5)
+    elif kind in ("list1", "array1") and (isinstance(parent, ast.Compare) or code.is_index(node)):
+        yield code.replace(node, f"tuple({text})", 1.5)
+    elif kind == "tuple" and isinstance(parent, ast.Compare):
+        yield code.replace(node, f"list({text})", 2.4)
+    if (
+        isinstance(node, ast.List | ast.Set)
+        and (rows := [e for e in node.elts if isinstance(e, ast.List)])[1:]
+    ):
+        yield code.rewrite([(span_of(row), f"({code.text(row)[1:-1]})") for row in rows], 1.6)
+    if kind == "array2" and isinstance(parent, ast.Compare):
+        yield code.replace(node, f"{code.operand(node, ATOM)}.tolist()", 2)
+    if kind == "str" and isinstance(parent, ast.Compare) and not isinstance(node, ast.Constant):
+        yield from (
+            code.replace(node, each.format(text), 3) for each in ("int({})", "{}.upper()", "{}.lower()")
+        )
+
+
+def attributes(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """One too many or too few, or a method that is not called."""
+    parent, kind = code.parents[node], code.kind(node)
+    if not isinstance(getattr(node, "ctx", None), ast.Load) or getattr(parent, "func", None) is node:
+        return
+    if isinstance(node, ast.Attribute) and code.kind(node.value) != "module":
+        yield code.replace(node, code.text(node.value), 1.2 if node.attr == "T" else 3.2)
+    if kind == "function" and not isinstance(parent, ast.Attribute | ast.keyword):
+        yield code.replace(node, f"{code.text(node)}()", 1)
+    if kind == "object" and not isinstance(parent, ast.Attribute):
+        yield from (code.replace(node, f"{code.text(node)}.{name}", 2.6) for name in ("value", "name"))
+
+
+def truth_values(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """0 is false like None, floats are seldom equal, and ~ is no `not`."""
+    parent, kind = code.parents[node], code.kind(node)
+    is_tested = getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp)
+    is_tested |= isinstance(parent, ast.comprehension) and node in parent.ifs
+    if is_tested and kind != "bool" and not isinstance(node, ast.Constant | ast.UnaryOp):
+        yield code.replace(node, f"{code.operand(node, COMPARISON + 1)} is not None", 1.4)
+    match node:
+        case ast.UnaryOp(ast.Not(), inner) if code.kind(inner) != "bool":
+            yield code.replace(node, f"{code.operand(inner, COMPARISON + 1)} is None", 1.3)
+        case ast.UnaryOp(ast.Invert(), inner):
+            yield code.replace(node, f"not {code.text(inner)}", 1)
+        case ast.BoolOp(ast.Or(), [first, second]) if code.kind(first) != "bool":
+            one = code.text(first)
+            yield code.replace(node, f"{code.text(second)} if {one} is None else {one}", 1.4)
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [right]) if code.kind(left) == "float":
+            test = "<" if isinstance(sign, ast.Eq) else ">"
+            yield code.replace(node, f"abs({code.text(left)} - {code.operand(right, SIGN)}) {test} 1e-9", 2)
+        case ast.Name() | ast.Attribute() if kind.startswith("array") and isinstance(node.ctx, ast.Load):
+            yield code.replace(node, f"~{code.text(node)}", 2.6)
+
+
+def coordinates(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """Pairs that are joined instead of added, and an index that wraps round instead of stopping at the edge."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right) if code.kind(left) == code.kind(right) in ("tuple", "list1"):
+            one, other = code.operand(left, ATOM), code.operand(right, ATOM)
+            yield code.replace(node, f"({one}[0] + {other}[0], {one}[1] + {other}[1])", 1.5)
+        case ast.BinOp(left, ast.Mod(), size) if code.kind(left) == "int":
+            yield code.replace(node, f"min(max({code.text(left)}, 0), {code.text(size)} - 1)", 1.8)
+        case ast.BinOp(_, ast.Add() | ast.Sub(), _) if code.kind(node) == "int":
+            for bound in code.variables(node.lineno, "int"):
+                if (bound.value or 0) > 1:
+                    clipped = f"min(max({code.text(node)}, 0), {bound.name} - 1)"
+                    yield code.replace(node, clipped, 3.2 + bound.cost)
+
+
+def closures(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A lambda that is made in a loop sees the loop's last values."""
+    if not isinstance(node, ast.Lambda):
+        return
+    loops = [each for each in code.ancestors(node) if isinstance(each, ast.For)]
+    loops += [each for outer in code.ancestors(node) for each in getattr(outer, "generators", ())]
+    stored = {name for loop in loops for name in _names(loop, ast.Store)}
+    names = sorted(stored & _names(node.body, ast.Load))
+    if names:
+        head = code.text((*span_of(node)[:2], *span_of(node.body)[:2])).rpartition(":")[0]
+        defaults = ", ".join(f"{name}={name}" for name in names)
+        yield code.replace(
+            node, f"{head}{', ' if node.args.args else ' '}{defaults}: {code.text(node.body)}", 1
+        )
+
+
+def _names(node: ast.AST, context: type) -> set[str]:
+    return {
+        each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, context)
+    }
+
+
+def stores(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """Changing a container in place, and giving its name to another, each for the other."""
+    match node:
+        case ast.AugAssign(ast.Subscript(table, index), ast.Add(), value) if numpy := code.alias("numpy"):
+            if code.kind(value).startswith("array"):  # += counts a repeated index once
+                where = f"({code.text(index)})" if isinstance(index, ast.Tuple) else code.text(index)
+                added = f"{numpy}.add.at({code.text(table)}, {where}, {code.text(value)})"
+                yield code.rewrite([(span_of(node), added)], 1.5)
+        case ast.AugAssign(ast.Name() | ast.Attribute() as target, _, value) if (
+            code.kind(target) not in NUMBERS
+        ):
+            name, sign = (
+                code.text(target),
+                code.text((*span_of(target)[2:], *span_of(value)[:2])).strip(" =("),
+            )
+            yield code.rewrite([(span_of(node), f"{name} = {name} {sign} {code.operand(value, SIGN)}")], 1.2)
+        case ast.Assign([ast.Name() as target], value) if is_container(kind := code.kind(value)):
+            if kind.startswith("dict"):
+                yield code.rewrite([(span_of(node), f"{target.id}.update({code.text(value)})")], 2.2)
+            else:
+                yield code.rewrite([(span_of(target), f"{target.id}[:]")], 2)
+        case ast.Assign([ast.Subscript(table, ast.Slice(None, None, None)) as target], _):
+            yield code.rewrite([(span_of(target), code.text(table))], 1.8)
+        case ast.FunctionDef(decorator_list=decorators):  # a cache gives last sweep's answers
+            for each in decorators:
+                yield Edit(1, {each.lineno: ()}, each.lineno)
