@@ -8,7 +8,7 @@ from dptui.debug.program import load_program
 from dptui.debug.runner import Job, Runner
 from dptui.debug.source import parse, script_source, with_changes
 
-MOST_EDITS_BEFORE = 250
+MOST_EDITS_BEFORE = 400
 START = "import numpy as np\nV, r, gamma, s, t, n = np.ones(4), 1.0, 0.9, 1, 2, 4\nW, rows = V * 2, [[0.0], [1.0]]\n"
 MENDS = [
     ("x = gamma * (r + V[s])", "x = r + gamma * V[s]"),

@@ -7,6 +7,7 @@ from typing import Literal
 
 from dptui.debug.findings import Findings
 from dptui.debug.judge import judge
+from dptui.debug.other_starts import with_caution
 from dptui.debug.patch import Patch
 from dptui.debug.program import Program
 from dptui.debug.prover import Prover, Version
@@ -20,6 +21,7 @@ from dptui.scenario.scenario import Scenario
 
 TIME_LIMIT = 30.0  # seconds
 CLOSING_SECONDS = 1.5  # kept back from the limit, for starting and for reporting
+RERUN_SECONDS = 1.0  # a quicker program that passes is run from other starts too
 MAX_PLACES = 3
 
 # What kept the program from running as it does for its author. None of these is a bug of theirs.
@@ -60,9 +62,8 @@ class Outcome:
 
     @property
     def is_mendable(self) -> bool:
-        """Where two parts of the author's own model disagree, nothing says which of them was meant."""
-        fault = self.findings.fault
-        return fault is not None and fault.kind != "two-models" and self.verdict != "unknown"
+        findings = self.findings
+        return findings.fault is not None and not findings.is_ambiguous and self.verdict != "unknown"
 
     @property
     def patch(self) -> Patch | None:
@@ -103,11 +104,16 @@ def debug(
 
     try:
         with Runner(program, check) as runner:
-            run = _first_run(runner, {"table": table} if table else {}, RUN_SECONDS * seconds / TIME_LIMIT)
+            options = {"table": table} if table else {}
+            run = _first_run(runner, options, RUN_SECONDS * seconds / TIME_LIMIT)
             obstacle = _obstacle(run)
             findings = _unknown(scenario) if obstacle else judge(run, scenario, algorithm, table)
             if obstacle := obstacle or _obstacle_behind(findings, run):
                 findings = _unknown(scenario)
+            if run.seconds < RERUN_SECONDS:
+                findings = with_caution(
+                    findings, lambda more: runner.record(options | more, seconds=RERUN_SECONDS)
+                )
             outcome = replace(outcome, run=run, findings=findings, obstacle=obstacle)
             on_verdict(outcome)
             if outcome.is_mendable and not hint:

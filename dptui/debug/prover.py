@@ -6,6 +6,7 @@ from typing import Any
 
 from dptui.debug.findings import Findings
 from dptui.debug.judge import judge
+from dptui.debug.other_starts import with_caution
 from dptui.debug.patch import Patch
 from dptui.debug.runner import RUN_SECONDS, Job, Run, Runner
 from dptui.engine.settings import EVALUATION
@@ -51,12 +52,12 @@ class Prover:
     def __init__(self, runner: Runner, original: Version, algorithm: str | None, table: str | None) -> None:
         self.runner, self._original, self._first = runner, original, original.findings
         self._algorithm, self._table = algorithm, table
+        self._options: dict[str, Any] = {"table": table} if table else {}
 
     def judged(
         self, patch: Patch, seconds: float, options: dict[str, Any] | None = None, seed: int = 0
     ) -> Version:
-        options = {**({"table": self._table} if self._table else {}), **(options or {})}
-        run = self.runner.record(options, patch.texts(), seed, seconds)
+        run = self.runner.record(self._options | (options or {}), patch.texts(), seed, seconds)
         if run.recording is None:
             return Version(patch, Findings("unknown", None, "none"), run)
         like = self._first if self._first.runs and not self._original.is_guess else None
@@ -79,8 +80,20 @@ class Prover:
             return False
         if self._original.run.ending == "crashed" and self._skips_the_crash(version.patch):
             return False
+        if (
+            before.findings.fault
+            and before.findings.fault.part == "stop"
+            and self._stops_by_luck(version, seconds)
+        ):
+            return False
         again = self.judged(version.patch, seconds, version.findings.restart, seed=1)
         return again.is_right or self._may_end_elsewhere(again)
+
+    def _stops_by_luck(self, version: Version, seconds: float) -> bool:
+        def rerun(options: dict[str, Any]) -> Run:
+            return self.runner.record(self._options | options, version.patch.texts(), seconds=seconds)
+
+        return with_caution(version.findings, rerun).caution is not None
 
     def _may_end_elsewhere(self, again: Version) -> bool:
         """At gamma 1, right backups from another start can settle on other values, as with a stake of 0."""

@@ -165,7 +165,7 @@ class Sieve:
         details = self._base.findings.details
         with np.errstate(all="ignore"):
             printed = check_printing(details.recording, details.groups, output, True)
-        return printed.flaw is None and (printed.has_policy or printed.has_values)
+        return printed.flaw is None and bool(printed.policies or printed.values) and not printed.is_doubtful
 
     def _may_retry(self, trial: Trial, run: Run) -> bool:
         """If the unedited program ran until its values settled, a mended one needs no longer."""

@@ -32,8 +32,7 @@ _HOOK = "_dptui_probe"
 class Probe:
     def __init__(self, options: dict[str, Any], stop: Callable[[str], None]) -> None:
         self._options, self._stop = options, stop
-        names, _, field = options["table"].partition("[…].")
-        self._path, self._tables = Path(tuple(names.split(".")), field), Tables(Tape())
+        self._path, self._tables = Path.named(options["table"]), Tables(Tape())
         self._hashes: list[int] = []  # of the table, sweep by sweep
         self._seen: set[int] = set()
         self._repeats = 0

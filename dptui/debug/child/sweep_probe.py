@@ -21,8 +21,7 @@ _HOOK = "_dptui_sweeps"
 class SweepProbe:
     def __init__(self, options: dict[str, Any], stop: Callable[[str], None]) -> None:
         self._options, self._stop = options, stop
-        names, _, field = options["table"].partition("[…].")
-        self._path, self._tables = Path(tuple(names.split(".")), field), Tables(Tape())
+        self._path, self._tables = Path.named(options["table"]), Tables(Tape())
         self._runs = 0
         self._before: list[float] | None = None
         self._sweeps: list[bytes] = []

@@ -74,6 +74,7 @@ _OF_STATEMENTS = (
 _RESETS = (literals.flags, statements.moves, statements.insertions, statements.keywords)
 _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "never-stops": _RESETS,
+    "test-ignored": _RESETS,
     "policy-never-stops": _RESETS,
     "not-kept": _RESETS,
     "carry-over": _RESETS,
