@@ -13,7 +13,7 @@ MAX_KINDS = 6
 
 def marks_of(value: Any) -> tuple[int, list[tuple[str, str, float]]] | None:
     """How many indices reach a cell; then each test of a cell "{}", its opposite, and the share that pass it."""
-    if 0 < getattr(value, "ndim", 0) <= 2 and type(value).__name__ == "ndarray" and value.size <= MAX_CELLS:
+    if type(value).__name__ == "ndarray" and 0 < value.ndim <= 2 and value.size <= MAX_CELLS:
         value = value.tolist()
     if type(value) not in (list, tuple, dict, str) or len(value) > MAX_CELLS:
         return None
