@@ -31,6 +31,8 @@ MOST_RIVALS = 4
 _ALL_ZERO = {"max-from-zero", "integer-values", "shared-rows"}
 _ALL_ALIKE = {"terminal-ignored", "own-value", "gamma"}
 
+_HABITS = ("solver.order", "solver.initial_values")
+
 
 def suited(causes: Iterable[Cause], table: Table, reading: Reading) -> Iterator[Cause]:
     """Without the ways of storing values that keep fewer digits than the table shows."""
@@ -164,6 +166,9 @@ def is_likely(match: Match, rivals: Sequence[Match], right: Reference) -> bool:
         or fit.error > NEAR * table.size
         or any(isinstance(one, Table) for one in match.left_over)
     ):
+        return False
+    # All runs near their end look much alike, so a finished table shows little of its start or its order.
+    if fit.finished and any(key in cause.changes for cause in candidate.causes for key in _HABITS):
         return False
     others = [cause for cause in candidate.differences if cause.id != "gamma"]
     # With a free gamma, a discounted reward imitates any wrong factor on the whole sum.

@@ -31,7 +31,9 @@ class EarlierTables:
         self._start = Table(reference.plan.start.values, np.zeros(reference.problem.size))
         self._numbers = [table.caption.step for table in tables if table.caption.step is not None]
         self._optimizes = reference.plan.method.optimizes
-        self._counts_each_round = self._optimizes and np.count_nonzero(np.diff(self._numbers) < 0) > 1
+        self._counts_each_round = (
+            self._optimizes and sum(new < old for old, new in pairwise(self._numbers)) > 1
+        )
         self._has_rounds = self._counts_each_round or (self._optimizes and has_rounds)
 
     def first_wrong(self, last: Table | None, ends_right: bool) -> Table | None:
@@ -48,7 +50,7 @@ class EarlierTables:
             else:
                 inexact.append((before, table))
         # One wrong table spoils one round, or the sweeps to it and from it. More show how the program prints.
-        is_habit = self._counts_each_round or len(inexact) > np.clip(sweeps, 1, MOST_SPOILED)
+        is_habit = self._counts_each_round or len(inexact) > min(max(sweeps, 1), MOST_SPOILED)
         for before, table in inexact:
             is_bounded = ends_right and self._is_within_bounds(before, table, is_habit)
             if not (is_bounded or self._is_replayed(before, table)):

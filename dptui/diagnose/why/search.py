@@ -41,6 +41,7 @@ class Search:
         self._own, self._budget, first = scenario.spec.solver.method, self.right.budget, readings[0]
         self.has_rounds = self._own.improves or first.method is POLICY_ITERATION or len(first.policies) > 1
         self._method, self._table = self.right.plan.method, last_table(first, self.right.plan)
+        self._tried = [one for one in readings if bool(valued(one)) == bool(self._table)]  # with each cause
         # Policy iteration begins as an evaluation, and ends with the values of value iteration.
         self._own_methods = list(questions) if self._own.improves else [self._method]
 
@@ -121,11 +122,23 @@ class Search:
             self._verify(candidate, reference, self.readings)
 
     def _with_gamma(self, table: Table) -> None:
+        layouts = (
+            self.readings[0].layout,
+            self._neatest_layout(),
+        )  # from here on, the others are too far-fetched
+        self._tried = [one for one in self._tried if one.layout in layouts]
         gammas, odd = with_id(self._causes[self._method], "gamma"), other_gammas(self.scenario, ODD_GAMMAS)
         self._try("other rewards and chances", self._method, self._fitted(zip(gammas), table))
         self._try("unusual gammas", self._method, self._in_either_update(zip(odd)))
         for method in self._own_methods:
             self._try("known causes with another gamma", method, product(self._causes[method], gammas))
+
+    def _neatest_layout(self) -> str:
+        """The one in which the table comes nearest to obeying the Bellman equation."""
+        tables = {
+            one.layout: table for one in self._tried[::-1] if (table := last_table(one, self.right.plan))
+        }
+        return min(tables, key=lambda name: Audit(self.right.scenario, tables[name], tables[name]).disorder)
 
     def _fitted(self, sets: CauseSets, table: Table) -> Iterator[Sequence[Cause]]:
         """Each set of causes, with each reward or chance that makes the table obey the Bellman equation."""
@@ -139,7 +152,7 @@ class Search:
 
     def _map_edits(self, table: Table) -> None:
         edits = map_edits(self.scenario, Audit(self.right.scenario, table, table).residual)
-        self._try("edits of the map", self._method, self._in_either_update(zip(edits)), is_rare=True)
+        self._try("edits of the map", self._method, self._in_either_update(zip(edits)))
 
     def _two_causes(self, table: Table) -> None:
         """Each cause with every other, starting with those that alone come nearest to the table."""
@@ -154,7 +167,7 @@ class Search:
             if at >= FEWEST_PAIRED and any(not match.left_over for match in self.matches):
                 return
             pairs = (first.causes + one.causes for one in singles[at + 1 :] if one.method is first.method)
-            self._try("two known causes together", first.method, pairs, is_rare=True)
+            self._try("two known causes together", first.method, pairs)
 
     def _distances(self, single: Candidate, table: Table) -> tuple[float, float]:
         """The table's Bellman residual, which suits a converged table, and its distance from an early sweep."""
@@ -171,20 +184,16 @@ class Search:
         is_other = method.optimizes != self._own.optimizes and bool(self._table or self._own.optimizes)
         return Candidate(method, tuple(causes), is_other)
 
-    def _try(
-        self, what: str, method: Method, sets: CauseSets, limit: float = WHOLE_SEARCH, is_rare: bool = False
-    ) -> None:
-        """Until the budget reaches `limit`. Rare causes are tried only in the plainest layout."""
-        self._budget.doing, first = what, self.readings[0]
-        readings = [one for one in self.readings if bool(valued(one)) == bool(self._table)]
-        readings = [one for one in readings if one.layout == first.layout] if is_rare else readings
+    def _try(self, what: str, method: Method, sets: CauseSets, limit: float = WHOLE_SEARCH) -> None:
+        """Until the budget reaches `limit`."""
+        self._budget.doing = what
         for candidate in (self._candidate(method, causes) for causes in sets):
             if self._budget.used > limit:
                 if what == KNOWN_CAUSES and what not in self._budget.cut_short:
                     self._budget.cut_short.append(what)
                 return
             if not self._is_outdone(candidate) and (reference := self.right.changed(candidate.changes)):
-                self._verify(candidate, reference, readings)
+                self._verify(candidate, reference, self._tried)
 
     def _is_outdone(self, candidate: Candidate) -> bool:
         """Whether it could only repeat an exact match with a needless cause added, or is far less simple."""
