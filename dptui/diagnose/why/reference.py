@@ -149,12 +149,10 @@ class Reference:
         return self.near_the_result(table) or on_the_way
 
     def _next_change(self, table: Table) -> Floats:
-        """What one more backup would add to each value, beyond rounding. 0 if states are left out."""
-        if not table.present[self.plan.model.acting].all():
-            return np.zeros(self.problem.size)
-        values = self.filled(table)
+        """What one more backup would add to each value, beyond rounding. 0 where it needs one that is left out."""
+        values = np.where(self.plan.model.acting, table.numbers, self.plan.start.values)
         change = self.backup(values)[0] - values
-        return np.asarray(np.sign(change) * np.fmax(np.abs(change) - 2 * table.coarsest, 0))
+        return np.asarray(np.copysign(np.fmax(np.abs(change) - 2 * table.coarsest, 0), change))
 
     @cached_property
     def _direction(self) -> int:
