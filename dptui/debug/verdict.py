@@ -188,6 +188,8 @@ class Judgement:
             return flaw  # a recovered model has no map, and no names for its actions
         if flaw and flaw.is_of_a_stored_policy and printed.policies:
             return printed.flaw  # what was taken for a policy was something else
+        if flaw and flaw.is_of_a_stored_policy and printed.flaw and printed.flaw.fault.kind == "not-greedy":
+            return replace(flaw, fault=printed.flaw.fault)  # which quotes the action as its author sees it
         is_graver = flaw and flaw.verdict != "mistake" and printed.flaw and printed.flaw.fault.part == "print"
         return printed.flaw if is_graver else flaw or printed.flaw
 
