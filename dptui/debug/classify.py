@@ -10,6 +10,7 @@ from dptui.debug.terms import SAME, Comparison, Linear, Mismatch, Pair, same
 
 MOST = 0.6
 MAX_CLASSIFIED = 300  # sums; more would tell nothing new
+MAX_TRANSPOSED = 20_000  # terms of a model
 
 
 class Classifier:
@@ -29,6 +30,27 @@ class Classifier:
         alike = sum(fault.kind == kind for _, fault in self.faults)
         is_widespread = len(states) >= MOST * np.count_nonzero(self._reference.open)
         return bool(is_widespread and alike >= len(self.faults) / 2)
+
+    def is_transposed(self) -> bool:
+        """Whether each weight is the chance of the opposite move, from the state read to the one backed up."""
+        reference, states = self._reference, self._alignment.states
+        if self._alignment.actions is not None or len(reference.pair) > MAX_TRANSPOSED:
+            return False
+        weights = (reference.gamma * reference.chance).round(6).tolist()
+        moves = set(zip(reference.state.tolist(), reference.next.tolist(), weights, strict=True))
+        reads = {
+            (int(states[pair.cell]), other, round(weight, 6))
+            for pair in self._comparison.all_pairs()
+            for other, weight in (self.weights_read(pair.theirs) if pair.theirs else {}).items()
+            if weight
+        }
+        totals = [sum(self.weights_read(each.theirs).values()) for each in self._comparison.mismatches]
+        is_uneven = len({round(total, 6) for total in totals}) > 1
+        return (
+            is_uneven
+            and all((other, state, weight) in moves for state, other, weight in reads)
+            and max(totals) > reference.gamma + SAME
+        )
 
     def fault(self, mismatch: Mismatch) -> Fault:
         rules = self._next_action, self._added_term, self._whole_factor, self._other_states, self._weights

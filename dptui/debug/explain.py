@@ -1,11 +1,12 @@
 """Says what is wrong with a loop's first wrong backup, and which sites could be to blame."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from dptui.debug.backups import Checked, Wrong
-from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, spectrum, that_ran
+from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, scaled, spectrum, that_ran
 from dptui.debug.classify import MOST, Classifier
 from dptui.debug.findings import Fault, Kind, Part
 from dptui.debug.recording import Recording
@@ -13,6 +14,7 @@ from dptui.debug.term_blame import skipping_tests, term_scores
 from dptui.debug.terms import SAME, Linear, Mismatch, Pair, same
 from dptui.debug.writes import Writer
 from dptui.diagnose.causes.cause import Verdict
+from dptui.engine.arrays import largest
 
 ANYWHERE_IN_THE_LOOP = 0.15
 MAX_HINTS = 5
@@ -47,6 +49,25 @@ def explain_latent(recording: Recording, checked: Checked) -> Flaw | None:
             scores = term_scores(recording, checked, comparison, mismatch, fault)
             verdict = "different-problem" if fault.kind == "reward" else "mistake"
             return Flaw(fault, scores, verdict, hints=_hints(checked, fault, mismatch.right))  # type: ignore[arg-type]
+    return None
+
+
+def explain_terms(recording: Recording, checked: Checked) -> Flaw | None:
+    """A loop can end at once because its terms are wrong, before any value shows it."""
+    comparison = checked.comparison()
+    is_at_rest = (
+        largest(checked.residuals) > 10 * checked.last_change or len(checked.replay.table.sweeps) == 1
+    )
+    if (
+        checked.is_improving
+        or not is_at_rest
+        or len(comparison.mismatches) < MOST * len(comparison.all_pairs())
+    ):
+        return None
+    for mismatch, fault in Classifier(comparison).faults[:1]:
+        scores = term_scores(recording, checked, comparison, mismatch, fault)
+        scores = merged(scores, flat(checked.replay.table.all_sites, 0.6, only_data=True))
+        return Flaw(fault, scores, hints=_hints(checked, fault, mismatch.right))
     return None
 
 
@@ -103,6 +124,13 @@ class _Explanation:
         pair = self._culprit() if self._comparison.sums(self._cell) else None
         fault, scores = self._diagnosis(pair)
         fault = replace(fault, state=self._write.state, sweep=self._write.sweep)
+        if self._has_one_row():
+            fault, scores = (
+                replace(fault, cause="shared-rows"),
+                merged(scaled(scores, 0.7), self._repeating()),
+            )
+        elif fault.part == "model" and Classifier(self._comparison).is_transposed():
+            fault = replace(fault, cause="transposed")
         scores = merged(scores, flat(self._loop.ran, ANYWHERE_IN_THE_LOOP))
         # Further moves all over a grid, such as a king's, are as likely to be another exercise.
         is_a_grid = self._reference.problem.arrows is not None
@@ -164,6 +192,32 @@ class _Explanation:
             else None
         )
         return replace(fault, everywhere=classifier.is_everywhere(fault.kind), position=position), scores
+
+    def _has_one_row(self) -> bool:
+        """Whether every row holds the very same results, as after [[0] * n] * m."""
+        keys, forms = self._table.keys, self._sweep.forms or {}
+        if len(keys[0]) < 2 or len({key[0] for key in keys}) < 2:
+            return False
+        rows: dict[object, list[float]] = {}
+        for key, value in zip(keys, self._sweep.after.tolist(), strict=True):
+            rows.setdefault(key[0], []).append(value)
+        first, *others = rows.values()
+        times = {form.time for form in forms.values()}
+        return any(first) and all(row == first for row in others) and 0 < len(times) <= len(first)
+
+    def _repeating(self) -> Scores:
+        """The arithmetic on lines that write out a list, and most of all on those that make the table."""
+        sites, ran = self._recording.sites, flat(self._recording.ran, 1)
+        listing = {sites[site].place for site in ran if sites[site].kind == "table"}
+        near = {
+            sites[site].place for site in flat(self._loop.made | self._loop.ran & ~self._table.all_sites, 1)
+        }
+        counts = Counter(sites[site].place for site in ran if sites[site].kind == "arithmetic")
+        return {
+            site: (0.9 if sites[site].place in near else 0.8) + 0.1 * min(counts[sites[site].place], 2)
+            for site in ran
+            if sites[site].kind == "arithmetic" and sites[site].place in listing
+        }
 
     def _making(self) -> Scores:
         return favouring(flat(self._loop.made, 1), self._recording, {"table": 1, "assign": 1}, 0.85)

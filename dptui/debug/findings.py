@@ -57,6 +57,15 @@ Kind = Literal[
     "crash",  # see the run's own crash
 ]
 
+# What lies behind a fault, where that shows.
+Cause = Literal[
+    "transposed",  # the chances are those of coming from each state
+    "shared-rows",  # the rows of the table are one list
+    "policy-sum",  # the chances that do not add up to 1 are those of an improved policy
+    "no-reward",  # the policy step ranks actions by the next state's value alone
+    "worst",  # the policy step takes the worst q
+]
+
 Reason = Literal[
     "no-table",  # nothing that looks like a table of values; see `Findings.candidates`
     "no-alignment",  # the table's keys do not fit the scenario's states
@@ -135,6 +144,8 @@ class Fault:
     position: int | None = None  # of `action` among the program's own, from 1, where that is known
     sweep: int | None = None
     layout: str | None = None  # in which a wrongly printed table would be right
+    cause: Cause | None = None
+    q: tuple[float, float] | None = None  # for a policy: of their action, and of the best
 
 
 class Caution(NamedTuple):

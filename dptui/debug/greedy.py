@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, off_lines, scaled, spectrum
-from dptui.debug.findings import Fault
+from dptui.debug.findings import Fault, Kind, Part
 from dptui.debug.recording import Recording
 from dptui.debug.stopping import backup_sites
 from dptui.engine.arrays import Mask
@@ -44,6 +45,26 @@ def final_choices(checked: Checked) -> Mask:
     return greedy
 
 
+def policy_fault(kind: Kind, checked: Checked, state: int, yours: int | str | None, greedy: Mask) -> Fault:
+    """For an action that is not greedy for the values that `checked` ends with."""
+    reference, loop = checked.replay.reference, checked.loop
+    best = tuple(np.flatnonzero(greedy[:, state]).tolist())
+    part: Part = "policy" if kind == "not-greedy" else "print" if kind == "wrong-policy-print" else "loop"
+    fault = Fault(part, kind, state, yours=yours, right=best)
+    if not isinstance(yours, int) or not best or not reference.available[yours, state] or part == "print":
+        return fault
+    q, rewards = reference.q(checked.values)[:, state], reference.model.rewards[:, state]
+    sums = [option for options in loop.compared for option in options if option.reads]
+    has_no_reward = bool(sums) and not any(option.constant for option in sums)
+    is_the_cause = has_no_reward and part == "policy" and not np.isclose(rewards[yours], rewards[best[0]])
+    sign = checked.replay.alignment.sign
+    return replace(
+        fault,
+        q=(sign * float(q[yours]), sign * float(q[best[0]])),
+        cause="no-reward" if is_the_cause else None,
+    )
+
+
 def wrong_end(checked: Checked) -> Flaw | None:
     """The policy step takes the worst q. Its labels could otherwise pass for a good policy under other names."""
     loop, reference = checked.loop, checked.replay.reference
@@ -63,8 +84,7 @@ def wrong_end(checked: Checked) -> Flaw | None:
     if not wrong.any():
         return None
     state = int(wrong.argmax())
-    best = tuple(np.flatnonzero(greedy[:, state]).tolist())
-    fault = Fault("policy", "not-greedy", state, yours=int(taken[state]), right=best)
+    fault = replace(policy_fault("not-greedy", checked, state, int(taken[state]), greedy), cause="worst")
     return Flaw(fault, {site: 1.0 for _, site in loop.directions})
 
 

@@ -57,7 +57,9 @@ def _allowing_for_variants(run: Run, recording: Recording, setting: Setting, fin
     fault, reference = findings.fault, setting.reference
     if fault is None or findings.run is None or reference is None:
         return findings
-    is_about_an_action = fault.part == "policy" and (fault.kind == "other-policy" or not reference.problem.arrows)
+    is_about_an_action = fault.part == "policy" and (
+        fault.kind == "other-policy" or not reference.problem.arrows
+    )
     if fault.part not in ("model", "backup") and not is_about_an_action and not findings.latent:
         return findings
     group = findings.details.groups[findings.runs.index(findings.run)]

@@ -9,7 +9,7 @@ import numpy as np
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines, scaled, that_ran
 from dptui.debug.findings import Fault, Kind
-from dptui.debug.greedy import acceptable, policy_scores
+from dptui.debug.greedy import acceptable, policy_fault, policy_scores
 from dptui.debug.recording import Recording, Rounds
 from dptui.debug.stopping import ENOUGH_SWEEPS, check_stop, is_counted, too_few_sweeps
 from dptui.debug.stored_policies import check_stored
@@ -64,7 +64,7 @@ def check_iteration(recording: Recording, checks: Sequence[Checked], rounds: Rou
         )
     if ending in ("cut", "crashed"):
         return None
-    fault = _fault("policy-stops-early", last, acceptable(last, STABLE), improvable)
+    fault = _fault("policy-stops-early", last, last, acceptable(last, STABLE), improvable)
     return _rounds_flaw(recording, checks, rounds, fault)
 
 
@@ -89,7 +89,7 @@ def _wrong_step(recording: Recording, checks: Sequence[Checked]) -> Flaw | None:
         wrong = _not_followed(after, greedy)
         if wrong.any() and after.loop.ending not in ("cut", "crashed"):
             sweeps = sum(checked.replay.table.sweeps[-1].number for checked in checks[: number + 1])
-            fault = replace(_fault("not-greedy", after, greedy, wrong), sweep=sweeps)
+            fault = replace(_fault("not-greedy", before, after, greedy, wrong), sweep=sweeps)
             is_unchanged = (
                 before.policy is not None
                 and after.policy is not None
@@ -104,12 +104,11 @@ def _wrong_step(recording: Recording, checks: Sequence[Checked]) -> Flaw | None:
     return None
 
 
-def _fault(kind: Kind, checked: Checked, greedy: Mask, wrong: Mask) -> Fault:
+def _fault(kind: Kind, judged_by: Checked, following: Checked, greedy: Mask, wrong: Mask) -> Fault:
+    """`following` evaluates the policy at fault."""
     state = int(wrong.argmax())
-    taken = np.flatnonzero(checked.policy[:, state]).tolist() if checked.policy is not None else []
-    yours = int(taken[0]) if len(taken) == 1 else None
-    best = tuple(np.flatnonzero(greedy[:, state]).tolist())
-    return Fault("policy" if kind == "not-greedy" else "loop", kind, state, yours=yours, right=best)
+    taken = np.flatnonzero(following.policy[:, state]).tolist() if following.policy is not None else []
+    return policy_fault(kind, judged_by, state, int(taken[0]) if len(taken) == 1 else None, greedy)
 
 
 def _rounds_flaw(

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from dptui.debug.backups import Checked
 from dptui.debug.findings import Fault, Line
-from dptui.debug.greedy import final_choices
+from dptui.debug.greedy import final_choices, policy_fault
 from dptui.debug.printouts import LEAST_COVER, Passage, Printed, is_turned_wrongly
 from dptui.debug.runs import Group
 from dptui.diagnose.actions import judged
@@ -147,13 +148,15 @@ def _fault(
     if not wrong.any():  # it is right as it lies, which is no way for it to lie
         wrong = np.vstack([greedy, greedy[0]]) & checked.replay.reference.open
     state = int(wrong.any(axis=0).argmax())
-    action, best = int(wrong[:, state].argmax()), tuple(np.flatnonzero(greedy[:, state]).tolist())
+    action = int(wrong[:, state].argmax())
     yours = action if action < len(greedy) else policy.codes[int(policy.marks[:, state].argmax())]
     count = int(wrong.any(axis=0).sum())
     if has_right_policy or turned or _is_mislabelled(policy, greedy, checked):
         layout = turned[0] if turned and not _is_mislabelled(policy, greedy, checked) else None
-        return Fault("print", "wrong-policy-print", state, yours=yours, right=best, layout=layout), count
-    return Fault("policy", "not-greedy", state, yours=yours, right=best), count
+        return replace(
+            policy_fault("wrong-policy-print", checked, state, yours, greedy), layout=layout
+        ), count
+    return policy_fault("not-greedy", checked, state, yours, greedy), count
 
 
 def _is_mislabelled(policy: Policy, greedy: Mask, checked: Checked) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from dptui.debug.backups import NEARLY_OPTIMAL, Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines
-from dptui.debug.explain import explain, explain_latent
+from dptui.debug.explain import explain, explain_latent, explain_terms
 from dptui.debug.findings import Fault
 from dptui.debug.greedy import policy_scores, wrong_end
 from dptui.debug.policy_step import check_iteration
@@ -64,6 +64,13 @@ def check_run(
         if is_iteration
         else check_stop(recording, last)
     )
+    if (
+        flaw
+        and flaw.fault.kind == "stops-early"
+        and not recovered
+        and (spoilt := explain_terms(recording, last))
+    ):
+        return RunCheck(replace(spoilt, progress=(-_wrong_terms(group),)), Stage.BACKUPS)
     if group.method is EVALUATION and not recovered:
         other = _other_policy(recording, last, number, must_optimize)
         flaw = other if other and (other.write or not flaw) else flaw
@@ -99,8 +106,14 @@ def _wrong_backup(recording: Recording, group: Group, number: int) -> Flaw | Non
             if (
                 position and flaw.fault.kind == "probability-sum"
             ):  # the first policy was sound, so look at its update
+                scores = off_lines(flaw.scores, flat(group.checks[0].loop.ran, 1), recording, 0.6)
+                is_of_the_policy = bool(
+                    group.checks[0].policy is not None and (group.checks[0].policy % 1).any()
+                )
                 flaw = replace(
-                    flaw, scores=off_lines(flaw.scores, flat(group.checks[0].loop.ran, 1), recording, 0.6)
+                    flaw,
+                    scores=scores,
+                    fault=replace(flaw.fault, cause="policy-sum" if is_of_the_policy else None),
                 )
             elif position and not checked.replay.table.forms:
                 first = flat(group.checks[0].replay.table.all_sites, 0.8, only_data=True)

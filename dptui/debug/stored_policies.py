@@ -10,7 +10,7 @@ from dptui.debug.alignment import matching
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw
 from dptui.debug.findings import Fault
-from dptui.debug.greedy import final_choices, policy_scores
+from dptui.debug.greedy import final_choices, policy_fault, policy_scores
 from dptui.debug.layouts import layouts
 from dptui.debug.recording import Key, Recording, StoredPolicy
 from dptui.engine.arrays import Mask
@@ -131,10 +131,15 @@ def _mislabelled(choices: Choices, checked: Checked, greedy: Mask) -> tuple[int,
     state = int(wrong.any(axis=0).argmax())
     label = int(wrong[:, state].argmax())
     is_known = meaning[label] >= 0 and (is_named or wrong.sum() < marks.sum() / 4)
-    best = tuple(np.flatnonzero(greedy[:, state]).tolist())
-    return int(wrong.sum()), Fault(
-        "policy", "not-greedy", state, yours=meaning[label] if is_known else None, right=best
-    )
+    yours: int | str | None = meaning[label] if is_known else None
+    if (
+        len(meanings) > 1
+        and isinstance(labels[label], int | float)
+        and len(greedy) > MAX_PERMUTED
+        and meaning is not meanings[0]
+    ):
+        yours = None  # an amount, which may or may not be counted from the first
+    return int(wrong.sum()), policy_fault("not-greedy", checked, state, yours, greedy)
 
 
 def _meanings(labels: list[Any], misses: Any, checked: Checked) -> Iterator[Sequence[int]]:

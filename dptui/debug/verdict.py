@@ -188,8 +188,16 @@ class Judgement:
             return flaw  # a recovered model has no map, and no names for its actions
         if flaw and flaw.is_of_a_stored_policy and printed.policies:
             return printed.flaw  # what was taken for a policy was something else
-        if flaw and flaw.is_of_a_stored_policy and printed.flaw and printed.flaw.fault.kind == "not-greedy":
-            return replace(flaw, fault=printed.flaw.fault)  # which quotes the action as its author sees it
+        shown = printed.flaw.fault if printed.flaw else None
+        if (
+            flaw
+            and flaw.is_of_a_stored_policy
+            and flaw.fault.yours is None
+            and shown
+            and isinstance(shown.right, tuple)
+        ):
+            # The print-out names the action, where a stored label does not.
+            return replace(flaw, fault=replace(shown, part="policy", kind="not-greedy", layout=None))
         is_graver = flaw and flaw.verdict != "mistake" and printed.flaw and printed.flaw.fault.part == "print"
         return printed.flaw if is_graver else flaw or printed.flaw
 

@@ -10,11 +10,17 @@ from dptui.debug.flow import Outcome, Progress
 from dptui.debug.patch import Change, Patch
 from dptui.debug.source import Place
 from dptui.diagnose.causes.cause import Verdict
-from dptui.engine.settings import EVALUATION, METHODS
+from dptui.engine.settings import EVALUATION, METHODS, POLICY_ITERATION
 from dptui.errors import listing, printable
 from dptui.numerals import short
 from dptui.problems.problem import Problem
-from dptui.report.debug_faults import CAUTIONS, convention_sentence, fault_sentence, state_name
+from dptui.report.debug_faults import (
+    CAUTIONS,
+    convention_sentence,
+    fault_sentence,
+    state_name,
+    variant_sentence,
+)
 from dptui.report.verdicts import VERDICTS
 from dptui.scenario.scenario import Scenario
 
@@ -192,7 +198,11 @@ def _code(line: str, style: str) -> Text:
 
 def _watched(run: RunSummary, is_one_of_several: bool) -> str:
     title = next((m.title.lower() for m in METHODS.values() if m.name == run.algorithm), run.algorithm)
-    counts = [_counted(run.evaluations, "evaluation")] if run.evaluations > 1 else []
+    counts = (
+        [_counted(run.evaluations, "evaluation")]
+        if run.evaluations > 1 or run.algorithm == POLICY_ITERATION.name
+        else []
+    )
     counts += [_counted(run.sweeps, "sweep")] if run.update != "solve" else []
     kind = " on action values" if run.holds == "q" else ""
     result = (" Right." if run.is_right else " Wrong.") if is_one_of_several else ""
@@ -210,12 +220,13 @@ def notes(outcome: Outcome) -> Iterator[str]:
             yield f"Later the program crashes with {outcome.run.crash.type}{_on(outcome, outcome.run.frames[-1])}."
         elif where := _on(outcome, outcome.run.frames[-1]):
             yield f"That happens{where}."
-    for each in findings.parameters:
-        theirs = "" if each.scenario is None else f", where the scenario has {_setting(each.scenario)}"
-        yield f"Your {each.key} is {_setting(each.yours)}{_on(outcome, each.line)}{theirs}."
+    yield from dict.fromkeys(
+        variant_sentence(each) or _changed(outcome, each) for each in findings.parameters
+    )
     if findings.parameters and findings.fault:
         yield "The rest was checked under your settings."
     if findings.alternative:
+        yield from dict.fromkeys(filter(None, map(variant_sentence, findings.alternative)))
         yield f"That is no bug if you meant {_settings(findings.alternative)}: then everything checked is right."
     if findings.is_similar and findings.scenario:
         name = findings.scenario.origin.name
@@ -226,6 +237,11 @@ def notes(outcome: Outcome) -> Iterator[str]:
         yield f"If it is one of these, name it with --table: {listing(findings.candidates, joint='or')}."
     if unchecked := unchecked_note(outcome):
         yield unchecked
+
+
+def _changed(outcome: Outcome, parameter: Parameter) -> str:
+    theirs = "" if parameter.scenario is None else f", where the scenario has {_setting(parameter.scenario)}"
+    return f"Your {parameter.key} is {_setting(parameter.yours)}{_on(outcome, parameter.line)}{theirs}."
 
 
 def unchecked_note(outcome: Outcome) -> str:
@@ -251,7 +267,8 @@ def _on(outcome: Outcome, line: Line | tuple[str, int] | None) -> str:
 def _first_wrong(outcome: Outcome, write: Write, problem: Problem) -> Iterator[Text]:
     written = f", written{where}" if (where := _on(outcome, write.line)) else ""
     state = state_name(problem, write.state) + _own_key(outcome.findings, write, problem)
-    heading = f": sweep {write.sweep}, at {state}{written}"
+    step = "solve" if outcome.findings.runs[write.run].update == "solve" else "sweep"
+    heading = f": {step} {write.sweep}, at {state}{written}"
     yield Text.assemble(("First wrong value", "bold"), printable(heading))
     name = "V" if write.action is None else f"Q({problem.actions[write.action]})"
     sides = (

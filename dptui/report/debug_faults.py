@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dptui.debug.findings import Convention, Fault, Findings, Kind
+from dptui.debug.findings import Cause, Convention, Fault, Findings, Kind, Parameter
 from dptui.debug.runner import Run
 from dptui.errors import listing
 from dptui.numerals import short
@@ -25,7 +25,7 @@ SENTENCES: dict[Kind, str] = {
     "floor": "The best q so far starts at {yours}, which beats every real q. The best is {right}.",
     "not-best": "Every q is right, but the value is {taken}. It should be the best q.",
     "not-average": "The value is {taken}. It should be the average of the q, weighted by the policy.",
-    "next-action": "The backup reads the Q of one action at {other}. It should read that state's value.",
+    "next-action": "The backup reads one action's Q at {other}. It should read the best, or the policy's mean.",
     "carry-over": "The value of {state} includes what was added up for {other}. Each sum should start at 0.",
     "accumulates": "The backup is added to the state's old value. It should replace it.",
     "rounded": "The value is computed as {right}, but stored as {yours}. The table should hold floats.",
@@ -34,9 +34,9 @@ SENTENCES: dict[Kind, str] = {
     "ends-early": "Your backup treats {other} as the end of the episode, but episodes go on from there.",
     "never-updated": "Your sweeps never update {state}, so it keeps the value {yours}.",
     "value": "The value written for {state} is not the backup of the values that were read.",
-    "stops-early": "The loop ends too soon: its test passes while a value still changes by {right}.",
+    "stops-early": "The loop ends too soon, after {sweeps}, while a value still changes by {right}.",
     "loose-threshold": "The loop ends once the change is below {yours}, which leaves values wrong by up to {right}.",
-    "few-sweeps": "The loop ends after {yours} sweeps, which leaves values wrong by up to {right}.",
+    "few-sweeps": "The loop ends after {sweeps}, which leaves values wrong by up to {right}.",
     "wrong-horizon": "The loop makes {yours} sweeps, but there are {right} steps to go.",
     "negative-index": "At {state}, your {action} reads {other} at an index below 0, which Python counts from the end.",
     "in-place": "The sweep reads values that it has just written. With a horizon, each stage needs its own table.",
@@ -55,9 +55,10 @@ SENTENCES: dict[Kind, str] = {
     "wrong-print": "The printed table shows {yours} for {state}, but the program computed {right}.",
     "wrong-policy-print": "The printed policy shows {your_action} at {state}. The greedy choice is {best_actions}.",
 }
-_WITH_MEASURE: dict[Kind, str] = {
-    "stops-early": "The loop ends too soon: it measures a change of {yours}, while a value still changes by {right}.",
-    "never-stops": "The values have settled, but the loop goes on: it measures a change of {yours}, not {right}.",
+_CAUSES: dict[Cause | None, str] = {
+    "transposed": "Your chances are those of coming from each state, as when a matrix is used transposed.",
+    "no-reward": "Your policy step compares the next states' values, and leaves out the rewards.",
+    "worst": "Your policy step takes the worst q.",
 }
 CAUTIONS = {
     "only-rises": "Take care: the stopping test{where} misses values that fall. It is enough here because they rise.",
@@ -71,6 +72,17 @@ _CONVENTIONS = {
     "printed": "Your print-out is laid out {turned}, unlike the scenario's.",
     "costs": "Your values have the opposite sign: costs for rewards, or the reverse.",
     "actions": "Some states have more or fewer actions than the scenario's, but none that is ever the best.",
+}
+_VARIANTS: dict[tuple[str, float | str], str] = {
+    ("reward_on", "enter"): "You pay a cell's reward on entering it, and the scenario on leaving it.",
+    ("reward_on", "leave"): "You pay a cell's reward on leaving it, and the scenario on entering it.",
+    ("ends", "on-entry"): "Your episodes end on entering a marked cell, which then has the value 0.",
+    (
+        "ends",
+        "on-exit",
+    ): "You hold the reward of a terminal cell as its value, so it is discounted once more.",
+    ("ends", "never"): "Your episodes go on after a fall, where the scenario's end.",
+    ("edge", "unavailable"): "You leave out moves off the grid, where the scenario lets them stay put.",
 }
 _TURNED = {
     "flipped": "with the bottom row first",
@@ -97,6 +109,11 @@ _LIMITS = {
 }
 
 
+def variant_sentence(parameter: Parameter) -> str | None:
+    """For a setting that is a rule, and not a number."""
+    return _VARIANTS.get((parameter.key.rpartition(".")[2], parameter.yours))
+
+
 def convention_sentence(convention: Convention) -> str:
     return _CONVENTIONS[convention.kind].format(turned=_turned(convention.layout))
 
@@ -111,27 +128,55 @@ def fault_sentence(findings: Findings, run: Run) -> str:
         if run.crash and run.ending == "crashed":
             return f"The program crashes with {run.crash.type}: {run.crash.message}".rstrip(": .") + "."
         return _LIMITS.get(run.ending, _LIMITS["timeout"])
-    problem = findings.scenario.problem if findings.scenario else None
-    slots = _slots(fault, problem)
-    is_measured = fault.kind in _WITH_MEASURE and fault.yours is not None and slots["yours"] != slots["right"]
-    template = _WITH_MEASURE[fault.kind] if is_measured else SENTENCES[fault.kind]
-    if fault.kind == "discount" and fault.yours == 1:
-        template = "The next state's value is not discounted. It should be multiplied by γ = {right}."
-    elif fault.kind == "successor" and fault.everywhere and fault.resembles is not None:
-        template = 'Your {position} action goes "{resembles}" in every state. It should go "{plain_action}".'
-        slots["position"] = _ORDINALS.get(fault.position, "own")
-    elif fault.kind == "probability-sum" and findings.verdict == "unknown":
-        template = template.replace(
-            "They should add up to 1.", "That is right only if the rest ends the episode."
-        )
-    elif fault.kind == "missing-action" and fault.everywhere:
-        template = "Your backup never considers {action}."
-    elif fault.kind == "other-policy" and fault.everywhere and fault.yours is not None:
-        template = 'Your program gives the values of taking "{your_action}" everywhere, with no other action weighed.'
-    elif fault.layout:
-        what = "values are" if fault.kind == "wrong-print" else "policy is"
-        template = f"The {what} right, but printed {_turned(fault.layout)}."
-    return template.format(**slots)
+    slots = _slots(fault, findings.scenario.problem if findings.scenario else None)
+    sentences = [_special_case(fault, findings, slots) or SENTENCES[fault.kind], _CAUSES.get(fault.cause, "")]
+    return " ".join(filter(None, sentences)).format(**slots)
+
+
+def _special_case(fault: Fault, findings: Findings, slots: dict[str, str]) -> str | None:
+    """A sentence that fits this fault better than the usual one for its kind."""
+    match fault:
+        case Fault(cause="shared-rows"):
+            return "Every row of your table is the same list, so writing one row writes them all."
+        case Fault(cause="policy-sum"):
+            return "After an improvement, the chances of your policy at {state} add up to {yours}, not 1."
+        case Fault(kind="stops-early", yours=float()) if slots["yours"] != slots["right"]:
+            return "The loop ends too soon: it measures a change of {yours}, while a value still changes by {right}."
+        case Fault(kind="never-stops") if not findings.runs:
+            return "The loop never ends: its test never passes."
+        case Fault(kind="never-stops", yours=float()) if slots["yours"] != slots["right"]:
+            return (
+                "The values have settled, but the loop goes on: it measures a change of {yours}, not {right}."
+            )
+        case Fault(kind="discount", yours=1):
+            return "The next state's value is not discounted. It should be multiplied by γ = {right}."
+        case Fault(kind="successor", everywhere=True, resembles=int()):
+            return 'Your {position} action goes "{resembles}" in every state. It should go "{plain_action}".'
+        case Fault(kind="successor", right=()):
+            return (
+                "From {state}, your {action} adds the value of {your_states}, although it ends the episode."
+            )
+        case Fault(kind="successor", action=None) if slots["strays"] and slots["missed"]:
+            return "At {state}, your backup reads {strays}, where it should read {missed}."
+        case Fault(kind="successor", action=None):
+            return "At {state}, your backup reads {your_states}. It should read {right_states}."
+        case Fault(kind="probability-sum") if findings.verdict == "unknown":
+            return SENTENCES[fault.kind].replace(
+                "They should add up to 1", "The rest may end the episode, or be lost"
+            )
+        case Fault(kind="missing-action", everywhere=True):
+            return "Your backup never considers {action}."
+        case Fault(kind="extra-action", everywhere=True):
+            return "At {state}, your backup weighs {yours} actions. The scenario has {right}."
+        case Fault(kind="other-policy", everywhere=True, yours=int()):
+            return 'Your program gives the values of taking "{your_action}" everywhere, and weighs no other action.'
+        case Fault(kind="not-greedy", yours=None):
+            return "At {state}, your policy is not greedy. The greedy choice is {best_actions}."
+        case Fault(kind="wrong-print", layout=str()):
+            return "The values are right, but they are printed {turned}."
+        case Fault(kind="wrong-policy-print", layout=str()):
+            return "The policy is right, but it is printed {turned}."
+    return None
 
 
 def _slots(fault: Fault, problem: Problem | None) -> dict[str, str]:
@@ -151,6 +196,9 @@ def _slots(fault: Fault, problem: Problem | None) -> dict[str, str]:
         "resembles": action(fault.resembles, ""),
         "yours": _number(fault.yours),
         "right": _number(fault.right),
+        "position": _ORDINALS.get(fault.position, "own"),
+        "turned": _turned(fault.layout or ""),
+        "sweeps": "1 sweep" if fault.sweep == 1 else f"{fault.sweep or 0:,} sweeps",
         "taken": _TAKEN.get(str(fault.yours), "something else"),
     }
     if fault.kind == "missing-action" and fault.action is None:
@@ -160,9 +208,15 @@ def _slots(fault: Fault, problem: Problem | None) -> dict[str, str]:
     if fault.kind == "successor":
         for slot, states in (("your_states", fault.yours), ("right_states", fault.right)):
             slots[slot] = listing(map(state, states), MAX_NAMED) or "the end of the episode"
+        slots["strays"] = listing((state(each) for each in fault.yours if each not in fault.right), MAX_NAMED)
+        slots["missed"] = listing((state(each) for each in fault.right if each not in fault.yours), MAX_NAMED)
     if fault.kind in ("not-greedy", "policy-stops-early", "wrong-policy-print", "other-policy"):
         slots["your_action"] = action(fault.yours, fault.yours or "another action")
         slots["best_actions"] = listing((action(each, "") for each in fault.right or ()), MAX_NAMED, "or")
+    if fault.q:
+        digits = next((n for n in range(4, 13) if short(fault.q[0], n) != short(fault.q[1], n)), 4)
+        for slot, q in zip(("your_action", "best_actions"), fault.q, strict=True):
+            slots[slot] += f" (q = {short(q, digits)})"
     return slots
 
 
