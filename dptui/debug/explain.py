@@ -206,18 +206,16 @@ class _Explanation:
         return any(first) and all(row == first for row in others) and 0 < len(times) <= len(first)
 
     def _repeating(self) -> Scores:
-        """The arithmetic on lines that write out a list, and most of all on those that make the table."""
-        sites, ran = self._recording.sites, flat(self._recording.ran, 1)
-        listing = {sites[site].place for site in ran if sites[site].kind == "table"}
-        near = {
-            sites[site].place for site in flat(self._loop.made | self._loop.ran & ~self._table.all_sites, 1)
-        }
-        counts = Counter(sites[site].place for site in ran if sites[site].kind == "arithmetic")
-        return {
-            site: (0.9 if sites[site].place in near else 0.8) + 0.1 * min(counts[sites[site].place], 2)
-            for site in ran
-            if sites[site].kind == "arithmetic" and sites[site].place in listing
-        }
+        """Lines such as x = [[0] * n] * m, which are all arithmetic and yet feed no backup."""
+        sites, feeding = (
+            self._recording.sites,
+            flat(self._table.all_sites & ~self._loop.made, 1, only_data=True),
+        )
+        ran = flat(self._recording.ran, 1)
+        others = {sites[n].place for n in ran if sites[n].kind in ("read", "call", "loop") or n in feeding}
+        products = [n for n in ran if sites[n].kind == "arithmetic" and sites[n].place not in others]
+        counts = Counter(sites[n].place for n in products)
+        return {n: 0.8 + 0.1 * min(counts[sites[n].place], 2) for n in products}
 
     def _making(self) -> Scores:
         return favouring(flat(self._loop.made, 1), self._recording, {"table": 1, "assign": 1}, 0.85)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dptui.debug import mends
 from dptui.debug.findings import Findings, Part
 from dptui.debug.recognition import SAME_PROBLEM, SIMILAR_PROBLEM, find_bundled
 from dptui.debug.recording import Loop, Recording
@@ -149,76 +150,14 @@ def _own_problem(
 
 
 def _as_an_edit(run: Run, recording: Recording, like: Findings) -> Findings:
-    """An edit has mended nothing if it changes the problem, or drops a run, a policy or a print-out."""
     setting: Setting = like.details.setting
     if setting.recovered:
         findings = _own_problem(run, recording, setting)
-        is_same_problem = _has_same_model(findings, like)
     else:
-        findings = Judgement(run, recording, replace(setting, may_fit=bool(like.parameters))).findings()
-        is_same_problem = _changes(findings) <= _changes(like)
-        if findings.reason == "unread-print" and _had_unread_print(like):
-            findings = Judgement(
-                run, recording, replace(setting, may_fit=bool(like.parameters), allows_unread=True)
-            ).findings()
-    if not is_same_problem:
+        setting = replace(setting, may_fit=bool(like.parameters), allows_unread=mends.had_unread_print(like))
+        findings = Judgement(run, recording, setting).findings()
+    if not mends.solves_the_same_problem(findings, like):
         return replace(findings, verdict="unknown", progress=())
-    return (
-        replace(findings, verdict="unknown")
-        if findings.fault is None and (_does_less(findings, like) or _turns_round(findings, like))
-        else findings
-    )
-
-
-def _had_unread_print(like: Findings) -> bool:
-    """Then that is no ground to refuse the mend of another fault."""
-    is_about_printing = like.fault is not None and like.fault.part == "print"
-    return not is_about_printing and (like.details.printed.is_doubtful or not like.details.printed.values)
-
-
-def _turns_round(findings: Findings, like: Findings) -> bool:
-    """Whether the edit gives a right picture only by turning it, or the whole world, another way."""
-    printed, before = findings.details.printed, like.details.printed
-    layouts = {"as-is", *before.turned}
-    stored, stored_before = ({run.layout for run in each.runs} for each in (findings, like))
-    if not printed.turned and (printed.values or printed.policies):
-        return False
-    is_about_printing = like.fault is not None and like.fault.part == "print"
-    return not (
-        printed.turned <= (layouts if is_about_printing else layouts | stored_before)
-        and stored <= layouts | stored_before
-    )
-
-
-def _changes(findings: Findings) -> set[tuple[str, float | str]]:
-    return {(parameter.key, parameter.yours) for parameter in findings.parameters}
-
-
-def _does_less(findings: Findings, like: Findings) -> bool:
-    if len(findings.runs) < len(like.runs) or not set(like.checked) <= set(findings.checked):
-        return True
-    printed, before = findings.details.printed, like.details.printed
-    if bool(printed.policies) < bool(
-        before.policies or (before.flaw and "policy" in before.flaw.fault.kind + before.flaw.fault.part)
-    ):
-        return True
-    # A wrong backup can hide which algorithm was meant, but only by looking like an evaluation.
-    pairs = zip(like.details.groups, findings.details.groups, like.runs, strict=False)
-    return any(
-        old.method is not new.method
-        and (old.method.optimizes or run.is_right)
-        and not (old.method.optimizes and new.method.optimizes and not run.is_right)
-        for old, new, run in pairs
-    )
-
-
-def _has_same_model(findings: Findings, like: Findings) -> bool:
-    if findings.scenario is None or like.scenario is None:
-        return like.scenario is None
-    new, old = findings.scenario.plan.model, like.scenario.plan.model
-    if like.fault and like.fault.part in ("model", "crash"):
-        return new.size >= old.size - 1 and new.pairs >= old.pairs
-    if new.available.shape != old.available.shape:
-        return new.size == old.size and like.details.setting.recovered.is_partial
-    values = np.arange(new.size, dtype=float)
-    return bool(np.allclose(Reference(findings.scenario).q(values), like.details.setting.reference.q(values)))
+    if findings.fault is None and mends.evades(findings, like):
+        return replace(findings, verdict="unknown")
+    return findings

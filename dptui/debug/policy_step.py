@@ -16,6 +16,7 @@ from dptui.debug.stored_policies import check_stored
 from dptui.engine.arrays import Mask, largest
 
 CHECKED_STOPS = 3  # of the first evaluations
+IDLE_ROUNDS = 5
 STABLE = 1e-4  # of the values' size: a smaller gain is no reason to go on
 
 
@@ -47,7 +48,7 @@ def check_iteration(recording: Recording, checks: Sequence[Checked], rounds: Rou
         return flaw
     is_optimal = error <= STABLE * reference.value_scale
     is_stuck = ending == "endless" or (ending == "cut" and _repeats(checks))
-    if is_optimal and is_stuck:
+    if is_optimal and (is_stuck or _runs_to_its_limit(recording, checks, rounds)):
         return _rounds_flaw(recording, checks, rounds, Fault("loop", "policy-never-stops"))
     if is_optimal or (not improvable.any() and not is_stuck):
         is_short = (
@@ -73,6 +74,19 @@ def _evaluation_stops_early(recording: Recording, checks: Sequence[Checked]) -> 
     tested = (c for c in checks[:-1][:CHECKED_STOPS] if c.loop.tests and not is_counted(recording, c))
     flaws = (check_stop(recording, checked) for checked in tested)
     return next((flaw for flaw in flaws if flaw and flaw.fault.kind == "stops-early"), None)
+
+
+def _runs_to_its_limit(recording: Recording, checks: Sequence[Checked], rounds: Rounds | None) -> bool:
+    """Whether round after round changes nothing, although the loop has a test that should end it."""
+    if rounds is None or rounds.ending != "ran-out" or len(checks) <= IDLE_ROUNDS:
+        return False
+    last, head = checks[-1], recording.sites[rounds.loop].place
+    return any(recording.sites[site].place != head for site in recording.exit_sites(rounds.loop)[0]) and all(
+        np.array_equal(each.values, last.values)
+        and each.policy is not None
+        and np.array_equal(each.policy, last.policy)
+        for each in checks[-IDLE_ROUNDS:]
+    )
 
 
 def _repeats(checks: Sequence[Checked]) -> bool:
