@@ -160,7 +160,7 @@ class _Explanation:
         if (start := self._winning_start()) is not None:
             origin = dict.fromkeys(self._recording.literals(start.all_sites), 1.0)
             return self._fault("floor"), merged(
-                self._choosing(), flat(start.all_sites, 0.8, only_data=True), origin
+                self._choosing(), flat(start.all_sites, 0.8 if origin else 0.97, only_data=True), origin
             )
         if self._is_rounded():
             stores = flat(self._comparison.forms[self._cell].sites, 0.8, only_data=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines, scaled, that_ran
-from dptui.debug.findings import Fault, Kind
+from dptui.debug.findings import Fault, Kind, Line
 from dptui.debug.greedy import acceptable, policy_fault, policy_scores
 from dptui.debug.recording import Recording, Rounds
 from dptui.debug.stopping import ENOUGH_SWEEPS, check_stop, is_counted, too_few_sweeps
@@ -125,6 +125,14 @@ def _fault(kind: Kind, judged_by: Checked, following: Checked, greedy: Mask, wro
     return policy_fault(kind, judged_by, state, int(taken[0]) if len(taken) == 1 else None, greedy)
 
 
+def _kinds_by_line(recording: Recording, sites: Sequence[int]) -> dict[Line, set[str]]:
+    """Of every site on the lines of these."""
+    kinds: dict[Line, set[str]] = {recording.sites[site].place: set() for site in sites}
+    for site in recording.sites:
+        kinds.get(site.place, set()).add(site.kind)
+    return kinds
+
+
 def _rounds_flaw(
     recording: Recording, checks: Sequence[Checked], rounds: Rounds | None, fault: Fault
 ) -> Flaw:
@@ -137,10 +145,22 @@ def _rounds_flaw(
     scores = off_lines(scores, flat(last.loop.ran, 1), recording, 0.3)
     scores = off_lines(scores, flat(last.loop.deciding, 1, only_data=True), recording, 0.5)
     tests, feeding = recording.exit_sites(rounds.loop) if rounds else ([], [])
-    aliases = flat(that_ran(recording.aliases, between), 0.9)
+    # Two names for one policy make the first round look stable. A flag set from each comparison keeps only the last.
+    aliases = {
+        site: 1.05 if len(checks) <= 2 and site in inside else 0.9
+        for site in flat(that_ran(recording.aliases, between), 1)
+    }
+    kinds = _kinds_by_line(recording, list(scores))
+    flags = {
+        site: 1.08
+        for site in scores
+        if {"compare", "assign", "read"} == kinds.get(recording.sites[site].place)
+    }
+    is_stored = {site: "store" in kinds.get(recording.sites[site].place, ()) for site in feeding}
     exits = merged(
         aliases,
-        {site: 1.0 if site in scores else 0.6 for site in feeding},
+        flags,
+        {site: 1.0 if site in inside and not is_stored[site] else 0.6 for site in feeding},
         dict.fromkeys(tests, 0.97),
         {rounds.loop: 0.8} if rounds else {},
     )

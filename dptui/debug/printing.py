@@ -78,13 +78,13 @@ def _scores(recording: Recording, passage: Passage, fault: Fault, printers: Sequ
     if fault.kind == "stale-print":
         return merged(scaled(printing, 0.9), _handing_on(recording, passage.group))
     if fault.kind == "wrong-policy-print" and not fault.layout:
+        if checked.replay.reference.problem.arrows is None:  # then a label is made along with the choice
+            stores = [flat(policy.sites, 1) for policy in loop.policies]
+            return merged(scaled(printing, 0.8), policy_scores(recording, checked), *stores)
         symbols = favouring(flat(loop.after, 1.1), recording, {"table": 1}, 0)
-        symbols = off_lines(symbols, flat(checked.replay.table.all_sites, 1), recording, 0.8)
-        printing = merged(printing, symbols)
-        if (
-            passage.checked.replay.reference.problem.arrows is None
-        ):  # then the labels are made with the choice
-            return merged(scaled(printing, 0.8), policy_scores(recording, checked))
+        printing = merged(
+            printing, off_lines(symbols, flat(checked.replay.table.all_sites, 1), recording, 0.8)
+        )
     return off_lines(printing, flat(loop.deciding, 1), recording, 0.8)
 
 

@@ -19,6 +19,7 @@ USUAL_THRESHOLD = 1.001e-3  # one up to this is never called loose
 CHOSEN_THRESHOLD = 0.1001  # one up to this may be a choice, and a larger one is a slip
 SETTLED_FOR_LONG = 1000  # sweeps
 LEAST_SWEEPS = 20
+RETURN_WITHIN = 6  # lines
 UNSEEN_THRESHOLD = 1e-3  # assumed of a test that could not be followed, such as allclose
 
 # Measures of a sweep's change that are in use and can be smaller than the largest change.
@@ -199,11 +200,11 @@ def stop_scores(recording: Recording, checked: Checked, kind: Kind) -> Scores:
         measuring = favouring(
             flat(test.measured_sites, 1, only_data=True), recording, {"arithmetic": 1, "call": 1}, 0.9
         )
-        if test.measured == 0:  # as it is between two names for one table
+        if test.measured == 0:  # as between two names for one table
             is_sure = checked.replay.table.is_in_place
             scores = merged(scores, flat(that_ran(recording.aliases, loop.ran), 1.1 if is_sure else 0.85))
         if is_measured_well and kind == "stops-early" and loop.ending == "left":
-            scores = merged(scores, favouring(flat(loop.ran, 1.05), recording, {"return": 1}, 0))
+            scores = merged(scores, dict.fromkeys(_returns_inside(recording, checked, test), 1.08))
         weight = 0.7 if is_measured_well else 1.0
         scores = merged(
             scores,
@@ -212,6 +213,18 @@ def stop_scores(recording: Recording, checked: Checked, kind: Kind) -> Scores:
             flat(test.threshold_sites, 0.6, only_data=True),
         )
     return off_lines(scores, flat(backup_sites(checked), 1, only_data=True), recording, 0.45)
+
+
+def _returns_inside(recording: Recording, checked: Checked, test: Test) -> list[int]:
+    """A return just after the test may have been indented into the loop."""
+    file, line = recording.sites[test.site].place
+    ran, is_unmet = flat(checked.loop.ran, 1), (_last_measured(checked) or 0) > test.threshold
+    returns = {number: site for number, site in enumerate(recording.sites) if site.kind == "return"}
+    return [
+        number
+        for number, site in returns.items()
+        if site.file == file and 0 < site.line - line <= RETURN_WITHIN and (is_unmet or number in ran)
+    ]
 
 
 def _measures_well(checked: Checked, test: Test) -> bool:
