@@ -212,6 +212,11 @@ def check(loop: Loop, replay: Replay, takes_best: bool | None) -> Checked:
     if takes_best is None and reference.plan.horizon and table.looks_up:
         return best
     given = [Checked(loop, replay, policy) for policy in (reference.given_policy, reference.uniform)]
+    if takes_best is None and not table.reads and loop.around is None and reference.plan.method.optimizes:
+        # Nothing shows a policy of its own, and a maximum that leaves out a move would fit one.
+        return next(
+            (each for each in (*given, best) if each.first_wrong is None), min(best, *given, key=_share_wrong)
+        )
     own = _own_policy(loop, replay) if is_v else _own_q_policy(loop, replay)
     is_in_rounds = loop.around is not None
     candidates = [own, *given] if is_in_rounds else [*given, own]
@@ -234,6 +239,10 @@ def check(loop: Loop, replay: Replay, takes_best: bool | None) -> Checked:
     if table.looks_up and not is_in_rounds and takes_best is None:
         return best
     return min(candidates, key=_misfit)
+
+
+def _share_wrong(checked: Checked) -> float:
+    return 1 - checked.share_right()
 
 
 def _reads_best(replay: Replay) -> bool:

@@ -39,6 +39,7 @@ Kind = Literal[
     "ends-early",  # treats `other` as the end of the episode
     "never-updated",  # `state` keeps its first value: the values
     "value",  # none of the above: the values
+    "wrong-answer",  # no sweeps were seen, but the value printed for `state` is wrong: the values
     "stops-early",  # the test passed too soon: the change that it measured (or None), and the real change
     "loose-threshold",  # the threshold, and the largest error left in the values
     "few-sweeps",  # a fixed number of sweeps, and the largest error left in the values

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dptui.debug import failures
+from dptui.debug.answers import Answer
 from dptui.debug.blame import Flaw, merged, off_lines, ranked, scaled, with_consulted
 from dptui.debug.findings import Convention, Findings, Parameter, Part, Reason
-from dptui.debug.layouts import layouts
 from dptui.debug.other_starts import nearer_start
 from dptui.debug.printing import PrintCheck, check_printing
 from dptui.debug.recording import Recording
@@ -18,7 +18,6 @@ from dptui.debug.reference import Reference
 from dptui.debug.run_checks import RunCheck, Stage, check_run
 from dptui.debug.runner import Run
 from dptui.debug.runs import Group, Grouper, series
-from dptui.debug.stopping import ENOUGH_SWEEPS
 from dptui.diagnose.causes.cause import Verdict
 from dptui.engine.arrays import Floats
 from dptui.engine.settings import EVALUATION, Method
@@ -52,6 +51,9 @@ class Judgement:
         self._run, self._recording, self._setting = run, recording, setting
         self._own_flaw = setting.recovered.flaw if setting.recovered else None
         self.printed = PrintCheck()
+        self._answer = None
+        if run.ending == "finished" and setting.reference and not setting.recovered:
+            self._answer = Answer(recording, run.output, setting.reference, setting.may_fit)
 
     def findings(self) -> Findings:
         recording, setting = self._recording, self._setting
@@ -59,6 +61,7 @@ class Judgement:
         if setting.reference:
             grouper = Grouper(recording, setting.reference, setting.method, setting.may_fit, setting.mirrors)
             groups = grouper.groups()
+            groups = self._answer.without_bystanders(groups) if self._answer else groups
             has_unaligned = bool(grouper.unaligned) and not setting.recovered
         findings = Findings(
             "unknown",
@@ -82,18 +85,18 @@ class Judgement:
         )
         if flaw := failures.crash(self._run, recording) or self._own_flaw:
             return self._flawed(findings, flaw, (0, 0, 0))
-        if has_finished and reference and _ends_with_the_answer(recording, reference):
-            from dptui.diagnose.why import is_right
-
+        answer = self._answer
+        if answer and (answer.is_right or answer.is_held):
             findings = replace(findings, unchecked=("backup", "stop"))
-            is_printed = is_right(reference.scenario, self._run.output)
             return (
                 replace(findings, verdict="correct")
-                if is_printed
+                if answer.is_right
                 else replace(findings, reason="only-answer")
             )
         flaw = failures.never_ran(recording) if has_finished else failures.never_ends(recording)
         if flaw and not (has_finished and has_unaligned):
+            return self._flawed(findings, flaw, (1, 0, 0))
+        if answer and self._setting.source == "given" and (flaw := answer.flaw()):
             return self._flawed(findings, flaw, (1, 0, 0))
         reason: Reason = "no-table" if has_finished else "cut-off"
         return replace(
@@ -287,15 +290,3 @@ def _answer(group: Group) -> Floats | None:
         return None
     right = replay.expected(reference.q(np.nan_to_num(values)), policy)
     return np.where(replay.is_checked, replay.alignment.sign * right, np.nan)
-
-
-def _ends_with_the_answer(recording: Recording, reference: Reference) -> bool:
-    """Whether some variable holds the scenario's answer, although no sweeps were seen."""
-    answers = reference.optimum, reference.exact(reference.given_policy)
-    for table in recording.final:
-        for _, states in layouts(table.keys, reference):
-            used = (states >= 0) & reference.matters[states]
-            gaps = (np.abs(table.sweeps[0].after - answer[states])[used].max() for answer in answers)
-            if any(gap <= ENOUGH_SWEEPS * reference.value_scale for gap in gaps):
-                return True
-    return False

@@ -35,6 +35,7 @@ SENTENCES: dict[Kind, str] = {
     "never-updated": "Your sweeps never update {state}, so it keeps the value {yours}.",
     "value": "The value written for {state} is not the backup of the values that were read.",
     "stops-early": "The loop ends too soon, after {sweeps}, while a value still changes by {right}.",
+    "wrong-answer": "No sweeps could be followed, but the program prints {yours} for {state}. It should be {right}.",
     "loose-threshold": "The loop ends once the change is below {yours}, which leaves values wrong by up to {right}.",
     "few-sweeps": "The loop ends after {sweeps}, which leaves values wrong by up to {right}.",
     "wrong-horizon": "The loop makes {yours} sweeps, but there are {right} steps to go.",
