@@ -24,6 +24,7 @@ MAX_RELABELLED = 5  # symbols
 
 class PolicyCheck(NamedTuple):
     layouts: tuple[str, ...] = ()  # of each policy that is printed rightly
+    positions: frozenset[tuple[int, int]] = frozenset()  # of those
     fault: Fault | None = None
     lines: tuple[Line, ...] = ()  # that print the wrong policy, or the one that is not understood
     is_unread: bool = False
@@ -38,25 +39,26 @@ def check_policies(
     has_stored_policy: bool,
 ) -> PolicyCheck:
     """The run's own policy must be right. So must any other that is said to be optimal."""
-    checked, right, wrong = passage.checked, list[str](), list[Printed[Policy]]()
-    allowed = _allowed(passage, groups)
+    checked, allowed = passage.checked, _allowed(passage, groups)
     shown = [each for each in policies if _is_a_policy(each, checked)]
-    result = _result(shown, passage, groups)
+    right: dict[Printed[Policy], str] = {}
     for printed in shown:
-        ways = [way for way in printed.ways if _may_lie_so(way, passage, value_layouts)]
-        way = next((way for way in ways if any(not _wrong(way, one, checked).any() for one in allowed)), None)
-        if way:
-            right.append(way.layout)
-        elif printed.ways[0].caption.claims_optimal or printed is result:
-            wrong.append(printed)
+        for way in (way for way in printed.ways[::-1] if _may_lie_so(way, passage, value_layouts)):
+            if any(not _wrong(way, one, checked).any() for one in allowed):
+                right[printed] = way.layout
+    result = _result(shown, passage, groups)
+    wrong = [e for e in shown if e not in right and (e is result or e.ways[0].caption.claims_optimal)]
+    found = PolicyCheck(tuple(right.values()), frozenset(each.position for each in right))
+    has_another = has_stored_policy or bool(right)
     for printed in wrong:
         turned = [way.layout for way in printed.ways if not _wrong(way, allowed[0], checked).any()]
-        if printed.is_whole and (
-            turned or _is_surely_a_policy(printed, passage, has_stored_policy or bool(right))
-        ):
-            fault, count = _fault(printed, passage, allowed[0], has_stored_policy or bool(right), turned)
-            return PolicyCheck((), fault, printed.lines, wrong_states=count)
-    return PolicyCheck(tuple(right), lines=wrong[-1].lines if wrong else (), is_unread=bool(wrong))
+        is_sure = _is_read_surely(printed, passage, has_another) and not _is_spare(
+            printed, list(right), groups
+        )
+        if printed.is_whole and (turned or is_sure):
+            fault, count = _fault(printed, passage, allowed[0], has_another, turned)
+            return found._replace(layouts=(), fault=fault, lines=printed.lines, wrong_states=count)
+    return found._replace(lines=wrong[-1].lines, is_unread=True) if wrong else found
 
 
 def is_numbered(policy: Policy) -> bool:
@@ -109,13 +111,25 @@ def _result(
     return max(results[::-1], key=lambda each: each.is_whole, default=None)
 
 
-def _is_surely_a_policy(printed: Printed[Policy], passage: Passage, has_another: bool) -> bool:
-    """Whole numbers with no heading may be anything, if the program has a policy elsewhere."""
+def _is_read_surely(printed: Printed[Policy], passage: Passage, has_another: bool) -> bool:
+    """If the program has a right policy elsewhere, bare numbers may be anything, and letters another language's."""
+    policy, reference = printed.ways[0], passage.checked.replay.reference
+    if not has_another:
+        return True
+    if is_numbered(policy):
+        is_also_a_table = any(each.position == printed.position for each in passage.tables)
+        return not is_also_a_table and not policy.codes[0].startswith("#")
+    named = namings(policy, reference.problem)[0].mask(policy, reference.problem)[:-1].any(axis=0)
+    is_unnamed = reference.open & (reference.problem.kinds == Kind.PLAIN) & policy.listed & ~named
+    return not is_unnamed.any()
+
+
+def _is_spare(printed: Printed[Policy], right: list[Printed[Policy]], groups: Sequence[Group]) -> bool:
+    """Whether each run's policy has been printed rightly in the same way, so that this one is something else."""
     policy = printed.ways[0]
-    is_bare = any(each.position == printed.position for each in passage.tables) or policy.codes[0].startswith(
-        "#"
-    )
-    return not (is_numbered(policy) and is_bare and has_another)
+    alike = [each for each in right if is_numbered(policy) or not is_numbered(each.ways[0])]
+    runs = sum(group.checks[-1].loop.decides for group in groups)
+    return not policy.caption.claims_optimal and len(alike) >= max(runs, 1)
 
 
 def _may_lie_so(policy: Policy, passage: Passage, value_layouts: Sequence[str]) -> bool:
@@ -136,6 +150,8 @@ def _wrong(policy: Policy, allowed: Mask, checked: Checked) -> Mask:
     if naming.kind == "position" and not problem.actions[0].startswith("-"):
         naming = namings(policy, problem)[0]  # where actions are 1, 2, 3, a reader takes a number for itself
     forbidden = np.vstack([~allowed, (problem.kinds == Kind.PLAIN) & is_numbered(policy)])
+    if "↓" in problem.glyphs and not is_numbered(policy):  # the S of the start is also that of south
+        forbidden[problem.glyphs.index("↓")] &= problem.kinds != Kind.START
     return np.asarray(naming.mask(policy, problem) & forbidden & wanted)
 
 

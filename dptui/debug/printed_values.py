@@ -1,6 +1,6 @@
 """Checks that the values which a program prints are those that it computed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from dptui.engine.arrays import Floats, Mask, largest
 
 LEAST_SAMPLE = 3  # states
 MOSTLY = 0.75
+MAX_SOUGHT = 1000  # numbers
+NEGLIGIBLE = 1e-3  # of the largest value
 STALE_SWEEPS = 60  # of each loop, that a printed table is compared with
 
 
@@ -26,12 +28,10 @@ class ValuesCheck(NamedTuple):
     wrong_states: int = 0
 
 
-def check_values(passage: Passage, groups: Sequence[Group], policies: set[tuple[int, int]]) -> ValuesCheck:
-    """`policies` has the positions of tables that could as well be numbered actions."""
-    if layouts := right_layouts(passage, groups):
-        return ValuesCheck(layouts)
+def wrong_values(passage: Passage, groups: Sequence[Group], policies: Set[tuple[int, int]]) -> ValuesCheck:
+    """For a passage with no right values. `policies` has the positions of tables that are numbered actions."""
     whole = [each for each in passage.tables if each.is_whole and each.position not in policies]
-    others = [each for each in whole if not _is_a_later_start(each.ways[0], passage, groups)]
+    others = [each for each in whole if not _is_something_else(each.ways[0], passage, groups)]
     is_last = passage.group is groups[-1]
     for kind, printed, table in _wrong_tables(passage, others, is_last):
         checked = passage.checked
@@ -122,16 +122,34 @@ def _slack(checked: Checked) -> float:
 
 def _shows(table: Table, checked: Checked) -> bool:
     slack = _slack(checked) + (table.coarsest / 2 if table.coarsest <= 0.0101 else 0)  # digits may be cut off
-    is_cost = (checked.values[checked.replay.reference.open] <= 0).all()
+    numbers = table.numbers[table.present]
+    if numbers.any() and table.coarsest < 1 and np.array_equal(numbers, numbers.round()):
+        slack += 0.5  # rounded to whole numbers, and printed as 1.0
+    values = checked.values[checked.replay.reference.open]
+    # Costs may be printed without their sign, and chances as percentages.
+    factors = (1, -1) if (values <= 0).all() else (1, 100) if ((values >= 0) & (values <= 1)).all() else (1,)
     return any(
-        not _differs(table, sign * checked.values, checked, slack).any()
-        for sign in ((1, -1) if is_cost else (1,))
+        not _differs(
+            table, factor * checked.values, checked, slack + (abs(factor) - 1) * _slack(checked)
+        ).any()
+        for factor in factors
     )
 
 
-def _is_a_later_start(table: Table, passage: Passage, groups: Sequence[Group]) -> bool:
-    """What comes before the next run may be its own first table."""
-    return passage.group is not groups[-1] and (table.caption.is_start or not table.size)
+def _is_something_else(table: Table, passage: Passage, groups: Sequence[Group]) -> bool:
+    """The next run's first table, the last sweep's tiny changes, or a map of rewards that is 0 but at the ends."""
+    checked, reference = passage.checked, passage.checked.replay.reference
+    if passage.group is not groups[-1] and (table.caption.is_start or not table.size):
+        return True
+    if table.size and table.size < NEGLIGIBLE * largest(checked.values):
+        return True
+    stored = np.nan_to_num(checked.replay.alignment.values(checked.replay.table.sweeps[-1].after))
+    numbers = np.nan_to_num(table.numbers)
+    return bool(
+        not numbers[reference.open].any()
+        and numbers.any()
+        and not np.allclose(numbers[~reference.open], stored[~reference.open])
+    )
 
 
 def _wrong_tables(
@@ -202,9 +220,24 @@ def _unread(passage: Passage, others: list[Printed[Table]]) -> ValuesCheck:
     ]:
         return ValuesCheck(lines=lines[-1], is_unread=True)
     decimals = np.count_nonzero(passage.numbers[1])
-    if passage.unread and decimals >= max(LEAST_COVER * reference.open.sum(), LEAST_SAMPLE):
+    has_enough = decimals >= max(LEAST_COVER * reference.open.sum(), LEAST_SAMPLE)
+    if has_enough and (passage.unread or _has_most_values(passage)):
         return ValuesCheck(lines=passage.printers_of_decimals, is_unread=True)
     return ValuesCheck()
+
+
+def _has_most_values(passage: Passage) -> bool:
+    """Whether they are among its numbers, as when a row or a column is left out."""
+    checked, (numbers, units) = passage.checked, passage.numbers
+    values = checked.replay.alignment.sign * checked.values[checked.replay.reference.open]
+    values = np.unique(values.round(6))[:MAX_SOUGHT]
+    numbers, units = numbers[units > 0][-MAX_SOUGHT:], units[units > 0][-MAX_SOUGHT:]
+    is_printed = (np.abs(values[:, None] - numbers) <= 0.501 * units + _slack(checked)).any(axis=1)
+    return (
+        len(values) > LEAST_SAMPLE
+        and bool(is_printed.mean() >= LEAST_COVER)
+        and len(numbers) < 2 * checked.replay.reference.size
+    )
 
 
 def _is_misplaced(sample: Table, checked: Checked) -> bool:

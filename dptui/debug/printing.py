@@ -7,7 +7,7 @@ from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, off_lines, 
 from dptui.debug.findings import Fault, Line
 from dptui.debug.greedy import policy_scores
 from dptui.debug.printed_policies import PolicyCheck, check_policies, is_numbered
-from dptui.debug.printed_values import ValuesCheck, check_values, right_layouts, shows_values
+from dptui.debug.printed_values import ValuesCheck, right_layouts, shows_values, wrong_values
 from dptui.debug.printouts import Passage, end_of_log, passages
 from dptui.debug.recording import Recording
 from dptui.debug.runs import Group
@@ -64,10 +64,16 @@ def _check_passage(
 ) -> tuple[ValuesCheck, PolicyCheck]:
     """A table of whole numbers is read both as values and as a policy."""
     numbered = {each.position for each in passage.policies if is_numbered(each.ways[0])}
-    values = check_values(passage, groups, numbered if passage.checked.loop.decides else set())
-    of_values = numbered & shows_values(passage)
-    policies = [each for each in passage.policies if each.position not in of_values]
-    return values, check_policies(policies, passage, groups, values.layouts, has_stored_policy)
+    layouts, of_values = right_layouts(passage, groups), numbered & shows_values(passage)
+    candidates = [each for each in passage.policies if each.position not in of_values]
+    policies = check_policies(candidates, passage, groups, layouts, has_stored_policy)
+    if layouts:
+        return ValuesCheck(layouts), policies
+    may_be_the_policy = passage.checked.loop.decides and not policies.positions
+    whole_numbers = {each.position for each in passage.tables if each.ways[0].integers}
+    return wrong_values(
+        passage, groups, numbered & whole_numbers if may_be_the_policy else policies.positions
+    ), policies
 
 
 def _scores(recording: Recording, passage: Passage, fault: Fault, printers: Sequence[Line]) -> Scores:
