@@ -19,6 +19,7 @@ PERFECT_FIT = 0.999
 UNUSUAL = 0.03  # how much better another layout must fit than the plain one
 _HANDICAPS = {"as-is": 0.0, "reordered": 0.25}  # a wrong program on three states fits some order or other
 LEAST_FIT = 0.2
+LEAST_USED = 0.9  # of the cells of a table that is aligned by its shape alone
 SETTLING = 100  # how many times closer to its value a terminal state must end than it began
 
 
@@ -177,6 +178,15 @@ def align(table: Table, reference: Reference, mirrors: bool = False) -> Alignmen
         if (score := fit - _HANDICAPS.get(alignment.layout, UNUSUAL)) > best_score + 1e-9:
             best, best_score = replace(alignment, fit=fit), score
     return best
+
+
+def plainest(table: Table, reference: Reference) -> Alignment | None:
+    """The plain layout, if the table has a cell for each state and few others, whatever its numbers are."""
+    for name, states in layouts(table.keys, reference):
+        covered = np.isin(np.flatnonzero(reference.open & reference.matters), states).all()
+        if name == "as-is" and covered and (states >= 0).mean() > LEAST_USED:
+            return Alignment(reference, table.keys, name, states)
+    return None
 
 
 def _hides_a_mirror(alignment: Alignment) -> bool:

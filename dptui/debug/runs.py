@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dptui.debug import parameters, sizes
-from dptui.debug.alignment import Alignment, Replay, align
+from dptui.debug.alignment import Alignment, Replay, align, plainest
 from dptui.debug.backups import Checked, check
 from dptui.debug.findings import Parameter, RunSummary
 from dptui.debug.recording import Loop, Recording, Rounds, Table
@@ -148,7 +148,17 @@ class Grouper:
                 groups.append(self._group(loops, *found, iterates=True))
             else:
                 groups += [self._group([loop], *found, iterates=False) for loop in _thinned(loops)]
-        return [group for group in groups if group.checks]
+        return [group for group in groups or self._by_shape_alone() if group.checks]
+
+    def _by_shape_alone(self) -> list[Group]:
+        """A bug can be so bad that no backup agrees. A table that is tested for convergence is still the table."""
+        for loops in self._series[::-1]:
+            is_tested = any(test.measured is not None for test in loops[0].tests)
+            for table in _distinct(loops[0].tables) if is_tested else ():
+                if alignment := plainest(table, self._reference):
+                    self.unaligned, self._resized = [], ()
+                    return [self._group(loops[:1], table.name, alignment, iterates=False)]
+        return []
 
     def _is_iteration(self, loops: Sequence[Loop]) -> bool:
         """Evaluations with a choice of actions between them."""

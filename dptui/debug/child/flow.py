@@ -180,6 +180,7 @@ class Loop:
         self.exit_sites: list[int] = []
         self.scope: ast.AST = node  # the function or module that it is in
         inside = [part for top in parts for part in ast.walk(top)]
+        self.appended = {name_of(part.value) for part in inside if getattr(part, "attr", "") == "append"}  # type: ignore[attr-defined]
         self.does_work = any(isinstance(part, _WORK) for part in inside)
         if isinstance(node, ast.While):
             self.only_counts = self.could_sweep = True

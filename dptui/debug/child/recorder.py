@@ -26,6 +26,7 @@ from .recursion import Recursion
 from .solves import solved_table
 from .tables import Path, Tables
 from .tape import Tape
+from .tracks import TRIAL_ITERATIONS
 from .variables import SEPARATOR, Variables
 from .watch import FOLLOWED_RUNS, LONG_SWEEP_STEPS, Idle, Watch
 
@@ -74,6 +75,7 @@ class Recorder:
         self._dependencies: list[tuple[str, int, set[str], set[str]]] = []
         self._is_step_long = False  # what the program does between runs
         self.active: list[Watch] = []
+        self.unfinished: list[Watch] = []  # also those that a limit interrupted as they were closing
         self.printed_length = 0
         self._prints: deque[tuple[int, int, list[tuple[str, int]]]] = deque(maxlen=MAX_PRINTS)
         self._flow = Flow()
@@ -82,7 +84,7 @@ class Recorder:
         self._names: dict[int, set[str]] = {}  # by a loop's site, as are the next three
         self._successes: dict[int, int] = {}
         self._failures: dict[int, int] = {}
-        self._known: dict[int, Path] = {}
+        self._known: dict[int, list[Path]] = {}
         self._runs: list[dict[str, Any]] = []
         self._rounds: dict[int, dict[str, Any]] = {}
         self._skipped: list[tuple[int, int]] = []
@@ -175,9 +177,10 @@ class Recorder:
 
     def candidates(self, watch: Watch, names: set[str]) -> list[Path]:
         if watch.loop.site in self._known:
-            return [self._known[watch.loop.site]]
+            return self._known[watch.loop.site]
         wanted = self._options.get("table")
         found = tables.paths(watch.frame, names | {wanted.rpartition(".")[2]} if wanted else names)
+        found += [path.latest() for path in found if path.names[-1] in watch.loop.appended and not path.field]
         if len(carried := self._carried(watch, found)) > 1:
             found.append(Path((SEPARATOR.join(carried),)))
         if watch.loop.only_counts:
@@ -205,8 +208,8 @@ class Recorder:
         site, name, values = self._options.get("start", (0, "", {}))
         return values if (site, name) == (loop.site, path.label()) and site not in self._successes else {}
 
-    def known_table(self, loop: Loop) -> Path | None:
-        return self._known.get(loop.site)
+    def known_tables(self, loop: Loop) -> list[Path]:
+        return self._known.get(loop.site, [])
 
     def collect(self) -> None:
         """Credit the sites that have run to each loop in progress, and to the time since the last run."""
@@ -248,8 +251,8 @@ class Recorder:
     def _finish_run(self, watch: Watch, ending: str) -> None:
         site = watch.loop.site
         self._successes[site] = self._successes.get(site, 0) + 1
-        if watch.is_certain and len(watch.tracks) == 1:
-            self._known[site] = next(iter(watch.tracks))
+        if watch.is_certain and (len(watch.tracks) == 1 or watch.ticks > TRIAL_ITERATIONS):
+            self._known.setdefault(site, list(watch.tracks))
         facts = {
             "is_while": watch.loop.is_while,
             "is_certain": watch.is_certain,
@@ -344,6 +347,12 @@ class Recorder:
         self.collect()
         final = []
         with contextlib.suppress(Exception):  # an odd object must not cost the runs that were recorded
+            self.active.clear()
+            for watch in [
+                watch for watch in self.unfinished[::-1] if watch.is_certain or watch.is_around_runs
+            ]:
+                watch.ending = "cut"
+                self.finish(watch)
             self._close_last_run()
             if not any(run["is_certain"] for run in self._runs) and (found := self._recursion.table()):
                 self._runs.clear()

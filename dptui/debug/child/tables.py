@@ -24,6 +24,7 @@ MAX_ATTRIBUTE_DEPTH = 3
 NAN = float("nan")
 
 _FIELD = "[…]."
+_LATEST = "[-1]"
 _SEQUENCES = (list, tuple, deque, ArrayType)
 
 
@@ -36,21 +37,27 @@ class Path(NamedTuple):
     @classmethod
     def named(cls, label: str) -> Path:
         names, _, field = label.partition(_FIELD)
-        return cls(tuple(names.split(".")), field)
+        return cls(tuple(names.replace(_LATEST, f".{_LATEST}").split(".")), field)
 
     @property
     def is_of_variables(self) -> bool:
         return SEPARATOR in self.names[0]
 
     def label(self) -> str:
-        return ".".join(self.names) + (_FIELD + self.field if self.field else "")
+        return ".".join(self.names).replace(f".{_LATEST}", _LATEST) + (
+            _FIELD + self.field if self.field else ""
+        )
 
     def find(self, frame: types.FrameType) -> Any:
         first = self.names[0]
         value = Variables(frame, first.split(SEPARATOR)) if self.is_of_variables else lookup(frame, first)
         for name in self.names[1:]:
-            value = _attributes(value).get(name)
+            value = value[-1] if name == _LATEST and _is_history(value) else _attributes(value).get(name)
         return value
+
+    def latest(self) -> Path:
+        """To the last of a list of tables."""
+        return Path((*self.names, _LATEST))
 
     def put(self, frame: types.FrameType, table: Any) -> None:
         if len(self.names) == 1:
@@ -85,6 +92,11 @@ def is_container(value: Any) -> bool:
     return isinstance(value, (dict, *_SEQUENCES)) or (
         hasattr(type(value), "__array__") and len(getattr(value, "shape", ())) > 0
     )
+
+
+def _is_history(value: Any) -> bool:
+    """Whether it could be a list of the tables so far."""
+    return isinstance(value, (list, deque)) and len(value) > 0 and is_container(value[-1])
 
 
 def paths(frame: types.FrameType, names: set[str]) -> list[Path]:

@@ -7,7 +7,9 @@ cells, at its end, were computed from its own marks. Names, copies and rebinding
 from __future__ import annotations
 
 import contextlib
+import itertools
 import sys
+import time
 from typing import TYPE_CHECKING, Any
 
 from .flow import Loop
@@ -26,6 +28,9 @@ MAX_NODES_TESTED = 5000  # behind the number that a stopping test measures
 CHECK_EVERY = 10  # sweeps
 SETTLED_SWEEPS = 50  # with no change, in a loop that counts nothing: it will never end
 UNSETTLED_SWEEPS = 3000  # with a change that has stopped shrinking
+UNSETTLED_SECONDS = 1.5  # of CPU time: a slow loop is given fewer sweeps
+COMPARED_SWEEPS = 250  # how often that change is looked at
+MAX_HISTORY_CELLS = 3000
 MAX_ROUNDS = 1000  # of a loop around runs, such as policy iteration's
 
 
@@ -61,13 +66,15 @@ class Watch(Idle):
         self.printed_before = recorder.printed_length
         self._started = self._compared = 0
         self._decides = self._is_followed = False
-        self._settled, self._checkpoint = 0, float("inf")
+        self._settled, self._began = 0, time.process_time()
+        self._changes: list[float] = []  # of every so many sweeps
 
     def __enter__(self) -> Watch:
         self.frame = sys._getframe(1)
         if self.loop.only_counts:
             self._recorder.collect()
         self._recorder.active.append(self)
+        self._recorder.unfinished.append(self)
         return self
 
     def run_out(self) -> None:
@@ -111,8 +118,10 @@ class Watch(Idle):
         with contextlib.suppress(Exception):
             if self.ticks and not (self.is_around_runs or self.is_ruled_out):
                 self._end_iteration()
+                self._look_across()
                 self._decide(is_last=True)
             self._recorder.finish(self)
+        self._recorder.unfinished.remove(self)
         self.frame = None
 
     def _start_iteration(self) -> None:
@@ -166,6 +175,8 @@ class Watch(Idle):
                 forms = track.forms(cells[0], origins, self._started, rivals)
             sweep = track.add(*cells, forms)
             sweep["is_whole"] = self._tape.on  # whether it was followed to its end
+        if self.is_certain and len(self.tracks) > 1:
+            self._drop_histories()
         if self._is_followed and self.loop.only_counts:
             self._recorder.collect()
             self._note_tests()
@@ -177,6 +188,30 @@ class Watch(Idle):
             ):
                 self._followed = 0
                 self._decide(is_last=False)
+
+    def _drop_histories(self) -> None:
+        """Reading a list of all the sweeps so far takes ever longer, and another track has the latest one."""
+        sizes = [len(track.keys) for track in self.tracks.values()]
+        most = max(MAX_HISTORY_CELLS, 2 * min(sizes))
+        if max(sizes) > most:
+            self.tracks = {path: track for path, track in self.tracks.items() if len(track.keys) <= most}
+
+    def _look_across(self) -> None:
+        """A loop that ends in its first sweep may never give the new table the old one's name."""
+        tracks = list(self.tracks.values())
+        if self.ticks > 1 or not self.loop.only_counts or any(track.feeds_itself for track in tracks):
+            return
+        for old, new in itertools.permutations(tracks, 2):
+            if old.marks and new.sweeps and old.sweeps and old.keys == new.keys and self._tape.on:
+                track = Track(new.path)
+                track.marks, track.keys, track.values = old.marks, old.keys, old.sweeps[0]["before"]
+                origins = self._tables.origins(new.path.find(self.frame), new.path.field)
+                track.add(
+                    new.keys, new.values, track.forms(new.keys, origins, self._started, self._tape.rivals)
+                )
+                if track.feeds_itself and track.reads_others and self.tests:
+                    self.tracks = {new.path: track}
+                    return
 
     def _note_tests(self) -> None:
         written = {}
@@ -194,15 +229,15 @@ class Watch(Idle):
         """Keep the table that feeds itself. Failing that, keep those that change, if this loop only counts."""
         if self.is_sweeping:
             return
-        wanted = self._recorder.known_table(self.loop)
+        wanted = self._recorder.known_tables(self.loop)
         tracks = [track for track in self.tracks.values() if track.sweeps and not track.is_ruled_out]
-        fed = [track for track in tracks if track.feeds_itself or track.path == wanted]
+        fed = [track for track in tracks if track.feeds_itself or track.path in wanted]
         fed = [track for track in fed if track.reads_others or not track.path.is_of_variables]
         if not self.loop.only_counts:
             fed = [
                 track
                 for track in fed
-                if track.path == wanted or (track.reads_others and (track.count > 1 or self._is_whole(track)))
+                if track.path in wanted or (track.reads_others and (track.count > 1 or self._is_whole(track)))
             ]
         if fed:
             fed.sort(key=lambda track: not track.sweeps[0]["forms"])
@@ -228,15 +263,18 @@ class Watch(Idle):
     def _check_progress(self) -> None:
         """End a loop that cannot end by itself."""
         number = self.ticks - 1
-        change = max((track.last_change for track in self.tracks.values() if track.sweeps), default=0.0)
+        tracks = [track for track in self.tracks.values() if track.sweeps]
+        latest = [track for track in tracks if track.stage_axis is None] or tracks
+        change = max((track.last_change for track in latest), default=0.0)
         # A table that was not seen to feed itself may be idle while the loop does something else.
         could_settle = self.is_certain or self._settled == number - CHECK_EVERY
         self._settled = self._settled + CHECK_EVERY if could_settle and not change else 0
-        is_stuck = (
-            self.is_certain and number % UNSETTLED_SWEEPS == 0 and change >= self._checkpoint * (1 - 1e-9)
-        )
-        if number % (UNSETTLED_SWEEPS // 2) == 0:
-            self._checkpoint = change
+        is_stuck = False
+        if self.is_certain and number % COMPARED_SWEEPS == 0:
+            self._changes.append(change)
+            is_long = number >= UNSETTLED_SWEEPS or time.process_time() - self._began > UNSETTLED_SECONDS
+            halfway = self._changes[len(self._changes) // 2 - 1]
+            is_stuck = is_long and len(self._changes) > 1 and change >= halfway * (1 - 1e-9)
         if self._settled >= SETTLED_SWEEPS or is_stuck:
             self._recorder.give_up(self)
 
