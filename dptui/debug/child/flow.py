@@ -156,7 +156,7 @@ class Flow:
                 isinstance(node, ast.stmt) and _sets(node, names)
             ):
                 feeding.append(node.lineno)
-        return [test.lineno for test in loop.exit_tests], feeding
+        return [test.lineno for test in loop.exit_tests], feeding + loop.breaks
 
     def _arguments(self, functions: set[str]) -> Iterable[tuple[str, str]]:
         for name, args, keywords in self._calls:
@@ -181,6 +181,7 @@ class Loop:
         self.scope: ast.AST = node  # the function or module that it is in
         inside = [part for top in parts for part in ast.walk(top)]
         self.appended = {name_of(part.value) for part in inside if getattr(part, "attr", "") == "append"}  # type: ignore[attr-defined]
+        self.breaks = [part.lineno for part in inside if isinstance(part, ast.Break)]
         self.does_work = any(isinstance(part, _WORK) for part in inside)
         if isinstance(node, ast.While):
             self.only_counts = self.could_sweep = True

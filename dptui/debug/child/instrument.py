@@ -147,6 +147,15 @@ class Rewriter(ExpressionRewriter):
             value = hook("returned", function, self._site(node, "return"), arguments, value, of=RECORDER)
         return ast.Return(value)
 
+    def _on_break(self, node: ast.stmt) -> Any:
+        """It gets a site so that it can be a suspect."""
+        note = ast.Expr(
+            self._either(ast.copy_location(ast.Constant(None), node), hook("jump", self._site(node, "jump")))
+        )
+        return ast.If(ast.Constant(True), [ast.copy_location(note, node), node], [])
+
+    _on_continue = _on_pass = _on_break
+
     def _on_annassign(self, node: ast.AnnAssign) -> Any:
         return rebuilt(node, same, value=self._either(node.value)) if node.value else node
 

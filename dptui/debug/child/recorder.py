@@ -233,7 +233,7 @@ class Recorder:
                 "loop": site,
                 "ending": ending,
                 "only_counts": watch.loop.only_counts,
-                "ran": watch.ran,
+                "ran": watch.ran | self._runs[-1]["after"],
             }
             self.tape.resume()
             self.policies.refresh(watch.frame)

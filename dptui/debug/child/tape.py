@@ -110,6 +110,9 @@ class Tape(Comparisons):
         """An operation on these values has raised an error."""
         self.bad_key, self.bad_values = sites | sites_in(tuple(filter(self.is_number, values))), values
 
+    def jump(self, site: int) -> None:
+        self.ran |= self.bits[site] << 1
+
     def number(self, site: int, value: Any) -> Any:
         number = BOX_OF[type(value)](value)
         number.origin = self.bits[site]
