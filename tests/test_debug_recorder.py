@@ -14,7 +14,8 @@ def swept(body, start="np.zeros(25)", setup=""):
     return f"{ARRAYS}{setup}\nv = {start}\nfor _ in range(80):\n{lines}    v = w\n"
 
 
-PANDAS = "import pandas as pd\nT = pd.DataFrame([(s, a, *step(s, a)) for s in range(25) for a in range(5)], columns=[*'satr'])"
+PANDAS = """import pandas as pd
+T = pd.DataFrame([(s, a, *step(s, a)) for s in range(25) for a in range(5)], columns=list("satr"))"""
 STYLES = {
     "sorted": swept("w = [sorted(q(v, s, a) for a in range(5))[-1] for s in range(25)]"),
     "pairs": swept("w = [max((q(v, s, a), a) for a in range(5))[0] for s in range(25)]"),
@@ -95,7 +96,7 @@ for k in range(1, 3):
 @pytest.mark.parametrize(
     ("source", "scenario", "table", "old", "new"),
     [
-        (ROBOT, "recycling_robot", "v_high, v_low", "(-3 + g * v_high)", "(-3 + g * v_low)"),
+        (ROBOT, "recycling_robot", "v_high, v_low", "0.2 * v_low", "0.3 * v_low"),
         (RECURSION, "racing_car", "value", '(0.5, "warm", 2)', '(0.5, "cool", 2)'),
         (STAGES, "racing_car", "V", '(0.5, "warm", 2)', '(0.5, "cool", 2)'),
     ],

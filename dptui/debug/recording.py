@@ -237,7 +237,7 @@ class Recording:
         self.prints = tuple(
             Print(start, end, tuple(Line(*line) for line in lines)) for start, end, lines in data["prints"]
         )
-        self._dependencies: list[tuple[str, int, set[str], set[str]]] = data["dependencies"]
+        self._dependencies = [(Line(file, line), *names) for file, line, *names in data["dependencies"]]
 
     def uses(self, names: set[str]) -> bool:
         return any(names & used for *_, used in self._dependencies)
@@ -245,10 +245,13 @@ class Recording:
     def feeding(self, lines: Iterable[Line]) -> dict[Line, int]:
         """The lines that these lines get their values from, going by names, and in how many steps."""
         steps = dict.fromkeys(lines, 0)
-        wanted = set().union(*(used for *line, _, used in self._dependencies if tuple(line) in steps))
+        wanted: set[str] = set().union(*(used for line, _, used in self._dependencies if line in steps))
         for step in range(1, len(self._dependencies) + 1):
-            found = [(Line(*line), used) for *line, given, used in self._dependencies if given & wanted]
-            found = [(line, used) for line, used in found if line not in steps]
+            found = [
+                (line, used)
+                for line, given, used in self._dependencies
+                if given & wanted and line not in steps
+            ]
             if not found:
                 break
             steps.update((line, step) for line, _ in found)

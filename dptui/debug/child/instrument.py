@@ -55,7 +55,7 @@ def _assignments(block: list[Any]) -> Iterator[tuple[ast.Assign, Any, Any]]:
             pairs = (
                 zip(target.elts, getattr(value, "elts", ())) if hasattr(target, "elts") else [(target, value)]
             )
-            yield from ((statement, *pair) for pair in pairs if is_simple(pair[0]))
+            yield from ((statement, part, source) for part, source in pairs if is_simple(part))
 
 
 def _contest(test: Any, best: Any, rival: Any) -> tuple[Any, ...] | None:

@@ -127,7 +127,8 @@ class Recorder:
 
     def printed(self, text: str) -> None:
         """Notes the learner's own lines on the stack, innermost first."""
-        start, lines = self.printed_length, []
+        start = self.printed_length
+        lines: list[tuple[str, int]] = []
         self.printed_length += len(text)
         frame: Any = sys._getframe(1)
         while frame and len(lines) < MAX_PRINTING_FRAMES:

@@ -109,13 +109,13 @@ def _sweeps(values: dict[Key, float], forms: dict[Key, Any]) -> list[dict[str, A
         for key in stages[stage]:
             after[cells[key]] = values[key]
         followed = [key for key in stages[stage] if key in forms and stage != order[0]]
-        own = {cells[key]: _form(*forms[key], cells) for key in followed if number <= FOLLOWED_STAGES}
+        own = {cells[key]: _form(cells, *forms[key]) for key in followed if number <= FOLLOWED_STAGES}
         sides = {"before": before.tobytes(), "after": after.tobytes()}
         sweeps.append({"number": number, "keys": states, "forms": own or None, "is_whole": True, **sides})
     return sweeps[starts_at_zero:]
 
 
-def _form(node: Node, chose: bool, options: Any, cells: dict[Key, int]) -> tuple[Any, ...]:
+def _form(cells: dict[Key, int], node: Node, chose: bool, options: Any) -> tuple[Any, ...]:
     sums = [
         (constant, sites, [(tuple(map(cells.get, keys)), False, *term) for (keys, _), term in terms.items()])
         for constant, sites, terms in options

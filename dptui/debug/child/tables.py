@@ -242,7 +242,8 @@ class Tables:
         """The usual lists and dicts of numbers, quickly, since a table is read after every sweep."""
         if type(table) not in (list, dict) or not 0 < len(table) <= MAX_CELLS:
             return None
-        items, shape = table, (len(table),)
+        items = table
+        shape: tuple[int, ...] = (len(table),)
         if type(table) is dict:
             items = table.values()
         elif set(map(type, table)) == {list} and len(set(map(len, table))) == 1:
