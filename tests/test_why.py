@@ -218,3 +218,20 @@ def test_a_few_labelled_values_can_show_a_usual_number():
     diagnosis = why(load("gambler", {"gambler.goal": 20}), "V(5) = 0.09000\nV(10) = 0.30000\nV(15) = 0.51000")
     assert diagnosis.explanations[0].set == {"gambler.p_win": 0.3}
     assert np.flatnonzero(diagnosis.differs).tolist() == [5, 10, 15]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "causes"),
+    [
+        ("gambler", 0, []),
+        ("grid4_goal", 0.5, []),
+        ("grid4_goal", 1, ["gamma"]),
+        ("cliff", 0, ["max-from-zero"]),
+    ],
+)
+def test_a_constant_table_is_described_before_any_cause(name, value, causes):
+    scenario = load(name, {"gambler.goal": 10} if name == "gambler" else {})
+    values = np.where(scenario.problem.model.acting, float(value), 0)
+    answer = why_json(why(scenario, values.reshape(scenario.problem.shape)))
+    assert answer["summary"].startswith(f"Every value is {value}")
+    assert [cause for one in answer["explanations"][:1] for cause in one["causes"]] == causes

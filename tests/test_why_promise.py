@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import dptui
+from benchmarks.why_runs import case
 from dptui.diagnose.why import PASSING, is_right, why
 from dptui.engine.choices import choices
 from dptui.engine.run import last_step, steps
@@ -328,3 +329,45 @@ def test_an_arrow_after_a_row_of_q_values_only_points_to_the_action():
     rows = [dict(zip(step.actions, q.round(3).tolist(), strict=True)) for q in step.q]
     output = "\n".join(f"Q[{state}] = {q} -> {max(q, key=q.get)}" for state, q in enumerate(rows))
     assert dptui.why("grid5_forbidden", output).verdict in PASSING
+
+
+@pytest.mark.parametrize("seed", [4, 35, 113, 172, 221, 279, 388, 433, 477, *range(10)])
+def test_the_history_of_a_right_program_passes(seed):
+    """The first seeds truncate or restart their evaluations, or sweep in random order."""
+    scenario, _, text = case(seed)
+    assert is_right(scenario, text)
+
+
+@pytest.mark.parametrize("how", ["gamma", "reward", "table", "first run"])
+@pytest.mark.parametrize("seed", [1, 2, 6, 9])
+def test_the_history_of_a_wrong_program_does_not(seed, how):
+    scenario, _, text = case(seed, how)
+    assert not is_right(scenario, text)
+
+
+def test_snapshots_in_random_order_pass_only_within_their_bounds():
+    scenario = load("frozen_lake", {"solver.order": "random", "solver.theta": 1e-5})
+    tables = {k: last_step(scenario.plan, k).values for k in (10, 20, 30)}
+
+    def printed(tables):
+        snapshots = "".join(f"Sweep {k}\n{table(scenario, values)}" for k, values in tables.items())
+        return f"{snapshots}Final values\n{table(scenario, last_step(scenario.plan).values)}"
+
+    assert is_right(load("frozen_lake"), printed(tables))
+    assert not is_right(load("frozen_lake"), printed(tables | {20: tables[10] * 1.01}))  # too little progress
+    assert not is_right(load("frozen_lake"), printed(tables | {30: tables[30] + np.eye(16)[14] / 5}))
+
+
+def test_the_answers_for_lower_gammas_are_not_snapshots():
+    runs = [load("frozen_lake", {"gamma": gamma, "solver.theta": 1e-6}) for gamma in (0.5, 0.8, 0.9, 0.99)]
+    ends = [last_step(run.plan) for run in runs]
+    for heading in ("\n", "{} iterations\n"):
+        assert not is_right(
+            runs[-1], "".join(heading.format(e.sweep) + table(runs[0], e.values) for e in ends)
+        )
+
+
+def test_any_values_may_be_called_the_initial_ones():
+    noise = table(load("world4x3"), np.random.default_rng(0).normal(0, 3, 12))
+    assert is_right(load("world4x3"), f"Initial values\n{noise}Final values\n{WORLD}")
+    assert not is_right(load("world4x3"), f"Values of the random policy\n{noise}Final values\n{WORLD}")

@@ -37,17 +37,21 @@ def glaring(table: Table, right: Reference) -> Clue | None:
         return None
     if model.gamma == 1 and table.size > BLOWN_UP**2 * max(largest(result), model.scale):
         return Clue("blown-up", size=table.size)
-    numbers = table.numbers[table.present & model.acting]
-    if len(numbers) > FEWEST_DISTINCT and np.ptp(numbers) == 0 < np.ptp(result[table.present & model.acting]):
-        return Clue("constant", value=float(numbers[0])) if numbers[0] else Clue("all-zero")
+    if (value := constant_of(table, right)) is not None:
+        return Clue("constant", value=value) if value else Clue("all-zero")
     if problem.picture == "grid" and table.is_whole and problem.shape[0] >= FEWEST_DISTINCT:
-        rows, right_rows = table.numbers.reshape(problem.shape), result.reshape(problem.shape)
-        if (
-            not (np.abs(rows - rows[0]) > 0).any()
-            and (np.abs(right_rows - right_rows[0]) > table.coarsest).any()
-        ):
+        theirs, ours = (np.diff(values.reshape(problem.shape), axis=0) for values in (table.numbers, result))
+        if not largest(theirs) and largest(ours) > table.coarsest:
             return Clue("same-rows")
     return None
+
+
+def constant_of(table: Table, right: Reference) -> float | None:
+    """The one value that a table gives to every state, where the right values differ."""
+    shown = table.present & right.plan.model.acting
+    if shown.sum() <= FEWEST_DISTINCT or np.ptp(table.numbers[shown]):
+        return None
+    return None if right.result is None or not np.ptp(right.result[shown]) else float(table.numbers[shown][0])
 
 
 def _fitted(columns: Sequence[Floats], wanted: Floats, tolerance: float) -> list[float] | None:

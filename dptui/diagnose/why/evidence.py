@@ -9,7 +9,7 @@ from dptui.diagnose.actions import bits_of, greedy
 from dptui.diagnose.causes.cause import FITTED_COST, Cause, with_id
 from dptui.diagnose.causes.solver import IN_PLACE_STAGES
 from dptui.diagnose.parse import Reading, Table
-from dptui.diagnose.why.clues import POLICY_BITS, likeness
+from dptui.diagnose.why.clues import POLICY_BITS, constant_of, likeness
 from dptui.diagnose.why.match import Match
 from dptui.diagnose.why.reference import Reference
 from dptui.engine.arrays import Floats, largest
@@ -77,21 +77,19 @@ def _policy_bits(reference: Reference) -> float:
 def is_worth_offering(match: Match, right: Reference) -> bool:
     """One known cause usually is. Anything freer must explain more than it could absorb by chance."""
     differences, table, fit = match.candidate.differences, match.table, match.fit
+    constant = constant_of(table, right) if table else None
+    if constant is not None and match.candidate.causes and not match.is_right:
+        usual = _ALL_ALIKE if constant else _ALL_ZERO if right.problem.picture == "grid" else set()
+        return len(differences) == 1 and differences[0].id in usual and not match.candidate.is_other_question
     if not differences:  # an early sweep has so few digits that it fits in many layouts
         return fit.finished or match.reading.drawn == "as-is" or bits(match, right) >= FITTED_BITS
     if table is None:  # where nearly every action ties, nearly every policy is optimal
-        return not match.left_over and _policy_bits(match.reference) >= max(
-            POLICY_BITS, 0.6 * _policy_bits(right)
-        )
+        needed = max(POLICY_BITS, 0.6 * _policy_bits(right))
+        return not match.left_over and _policy_bits(match.reference) >= needed
     if IN_PLACE_STAGES in differences and not (fit.step and fit.step.sweep == right.plan.horizon):
         return False
-    gaps = _gaps(table, right)
-    if not gaps.any():  # the values are right, so it can only explain the policy
+    if not (gaps := _gaps(table, right)).any():  # the values are right, so it can only explain the policy
         return match.is_exact and all(cause.id.startswith("gambler") for cause in differences)
-    numbers = table.numbers[table.present & right.plan.model.acting]
-    if len(numbers) > FEWEST_EDITED_VALUES and not np.ptp(numbers):
-        usual = _ALL_ALIKE if numbers[0] else _ALL_ZERO if right.problem.picture == "grid" else set()
-        return len(differences) == 1 and differences[0].id in usual and not match.candidate.is_other_question
     return fit.error <= 0.1 * largest(gaps) and bits(match, right) >= _bits_to_offer(match, table, right)
 
 

@@ -12,7 +12,7 @@ from dptui.diagnose.audit import Audit
 from dptui.diagnose.causes import Cause, Verdict
 from dptui.diagnose.causes.cause import gravest, other_question, with_id
 from dptui.diagnose.divergence import Divergence, Pair, Run, TooLong, first_divergence
-from dptui.diagnose.parse import Policy
+from dptui.diagnose.parse import Policy, Table
 from dptui.diagnose.parse.layouts import LAYOUTS
 from dptui.diagnose.why.clues import glaring, likeness, policy_clues
 from dptui.diagnose.why.evidence import is_likely, is_thin
@@ -183,35 +183,37 @@ def _printing(name: str, does: str) -> Cause:
 
 
 def _notes(search: Search, match: Match, step: Step | None) -> Iterator[Clue]:
-    fit, reference, table = match.fit, match.reference, match.table
+    fit, reference, table, tables = match.fit, match.reference, match.table, match.reading.tables
     if match.loops.any():
         yield Clue("never-ends", states=np.flatnonzero(match.loops).tolist())
-    if not fit.finished and len(match.reading.tables) > 1:
-        fits = map(reference.locate, match.reading.tables)
-        sweeps = [one.step.sweep for one in fits if one and one.step]
-        yield from [Clue("sweeps", counts=sweeps)] if len(set(sweeps)) == len(match.reading.tables) else []
+    if not fit.finished and len(tables) > 1:
+        sweeps = [one.step.sweep for one in map(reference.locate, tables) if one and one.step]
+        yield from [Clue("sweeps", counts=sweeps)] if len(set(sweeps)) == len(tables) else []
     if fit.cut_off:
         yield Clue("cut-off")
     if match.is_right and fit.step and step and _progress(match, search.scenario, step) == "convention":
         yield Clue("usual-stop", sweep=step.sweep, change=step.residual)
-    stops_by_theta = not (match.candidate.method.improves or search.scenario.spec.horizon)
-    if stops_by_theta and not fit.finished and fit.step and table:
-        is_a_snapshot = table.caption.step is not None and not match.reading.claims_end
-        if reference.result is None:
-            yield Clue("diverges")
-        elif not is_a_snapshot:
-            yield stopping_clue(reference, fit.step.sweep)
-    is_a_policys = match.candidate.method.improves or with_id(match.candidate.causes, "solver.policy")
-    if is_a_policys and table and search.right.plan.method.optimizes:
-        worse = Audit(search.right.scenario, table, table).suspects
-        yield from [Clue("better-action", states=worse)] if worse else []
-    if is_a_policys and table and search.has_rounds and is_one_round_short(search.right, fit.values):
-        yield Clue("one-round-stale")
+    if table:
+        yield from _why_it_stopped(search, match, table)
     for item in match.left_over:
         if isinstance(item, Policy) and match.policy and not match.policy.is_right:
             yield from policy_clues(item, match.policy, reference, fit.values)
         else:
             yield Clue("left-over", line=item.line)
+
+
+def _why_it_stopped(search: Search, match: Match, table: Table) -> Iterator[Clue]:
+    fit, right, improves = match.fit, search.right, match.candidate.method.improves
+    if fit.step and not (fit.finished or improves or right.plan.horizon):
+        if match.reference.result is None:
+            yield Clue("diverges")
+        elif table.caption.step is None or match.reading.claims_end:  # otherwise it is only a snapshot
+            yield stopping_clue(match.reference, fit.step.sweep)
+    if right.plan.method.optimizes and (improves or with_id(match.candidate.causes, "solver.policy")):
+        if worse := Audit(right.scenario, table, table).suspects:
+            yield Clue("better-action", states=worse)
+        if search.has_rounds and is_one_round_short(right, fit.values):
+            yield Clue("one-round-stale")
 
 
 def _compared(theirs: Scenario, right: Scenario, match: Match) -> tuple[Pair | None, Divergence | None]:

@@ -7,6 +7,7 @@ obeys, provided that the run ends with the right answer, and that the program pl
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice, pairwise, product
 
 import numpy as np
@@ -118,7 +119,7 @@ class EarlierTables:
         if is_a_result or not (is_usable(table) and self._reference.has_fixed_point):
             return False
         if not table.is_whole:  # a log of a few states allows no bounds
-            return is_habit
+            return is_habit and len(self._tables) > MOST_SPOILED
         if table.prints(before.numbers) and not bellman.is_some_policys_value(table):
             return False  # it has settled on something wrong
         start = replace(self._start, unit=self._start.unit + UNPRINTED_START)
@@ -126,19 +127,24 @@ class EarlierTables:
         may_be_sweeps = gap > 1 and bellman.keeps_direction(before, table)
         if may_be_sweeps and bellman.can_reach(before, table, gap - is_first):  # one may precede its sweep
             return True
-        if not (is_habit and (self._numbers or self._reference.near_the_result(self._tables[-1]))):
+        if not (is_habit and self._is_one_series):
             return False
         available = self._reference.plan.target.available
-        if self._has_rounds and set(np.diff(self._numbers)) != {1}:
+        if self._has_rounds and (is_first or set(np.diff(self._numbers)) != {1}):
             # The tables may come from within evaluations, which follow any policy and may begin anew.
             return any(bellman.can_reach(one, table, 1, available) for one in (before, start))
         # What is left is truncated policy iteration, or numbers that count single backups.
-        followed = available if is_first else bellman.greedy(before)
-        keeps_direction = is_first or bellman.keeps_direction(
-            before, table, (1,) if self._optimizes else (1, -1)
-        )
-        is_sweeps_apart = 1 < gap < available.any(axis=0).sum()
-        return keeps_direction and not is_sweeps_apart and bellman.can_reach(before, table, 1, followed)
+        ways = (1,) if self._optimizes else (1, -1)
+        if 1 < gap < available.any(axis=0).sum() or not bellman.keeps_direction(before, table, ways):
+            return False
+        return bellman.can_reach(before, table, 1, bellman.greedy(before))
+
+    @cached_property
+    def _is_one_series(self) -> bool:
+        """Whether the tables are numbered at even steps or lead up to the answer, as separate results would not."""
+        stride = max([1, *self._numbers[:1]])
+        is_even = all(new == old + stride or new <= stride for old, new in pairwise(self._numbers))
+        return (bool(self._numbers) and is_even) or bool(self._reference.near_the_result(self._tables[-1]))
 
     def _is_replayed(self, before: Table, table: Table) -> bool:
         """Whether the run itself prints the table or, as the first of policy iteration, an evaluation does."""

@@ -16,6 +16,7 @@ from dptui.diagnose.causes.problem import LOW_GAMMAS, ODD_GAMMAS, other_gammas
 from dptui.diagnose.parse import Reading, Table
 from dptui.diagnose.why import rounds
 from dptui.diagnose.why.budget import WHOLE_SEARCH
+from dptui.diagnose.why.clues import constant_of
 from dptui.diagnose.why.evidence import is_worth_offering, ranked, suited
 from dptui.diagnose.why.match import Candidate, Match, matched
 from dptui.diagnose.why.reference import Reference
@@ -71,7 +72,8 @@ class Search:
         if table is None:
             self._policy_alone()
         elif table.present.any() and (table.not_finite is None or not table.not_finite.any()):
-            for stage in (self._one_cause, self._with_gamma, self._map_edits, self._two_causes):
+            stages = self._one_cause, self._with_gamma, self._map_edits, self._two_causes
+            for stage in stages if constant_of(table, self.right) is None else stages[:1]:
                 stage(table)
                 if any(not match.left_over or not match.candidate.differences for match in self.best()):
                     break
