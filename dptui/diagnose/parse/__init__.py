@@ -5,23 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise, product
 
-from dptui.diagnose.parse.blocks import Block, blocks_of
-from dptui.diagnose.parse.columns import with_labelled_lines
 from dptui.diagnose.parse.entries import Readings
+from dptui.diagnose.parse.headers import with_labelled_rows
 from dptui.diagnose.parse.layouts import Place
 from dptui.diagnose.parse.naming import Naming, legend_in, namings
-from dptui.diagnose.parse.parts import readings_of
-from dptui.diagnose.parse.placing import UNREAD, Part
+from dptui.diagnose.parse.placing import Part
 from dptui.diagnose.parse.printout import Item, Policy, Printout, QTable, Reading, Table
-from dptui.diagnose.parse.prose import claims_end, counts_in, is_not_a_result, sections, topic_of
-from dptui.diagnose.parse.text import (
-    MAX_PASTE_BYTES,
-    cleaned,
-    text_of,
-    with_decimal_points,
-    with_empty_cells,
-    with_spaced_cells,
-)
+from dptui.diagnose.parse.prose import claims_end, counts_in, sections
+from dptui.diagnose.parse.results import results_of, stray_line
+from dptui.diagnose.parse.rows import Block, blocks_of
+from dptui.diagnose.parse.text import MAX_PASTE_BYTES, cleaned, rewritten, text_of, with_decimal_points
+from dptui.diagnose.parse.tokens import Lexicon
 from dptui.errors import InputError
 from dptui.problems.problem import Problem
 
@@ -53,38 +47,43 @@ def read(output: object, problem: Problem) -> Printout:
             "is a program, and why reads what a program printed. Use: dptui debug SCENARIO PROGRAM"
         )
     crash_line = None if crash < 0 else text.count("\n", 0, crash) + 1
-    text, legend = legend_in(cleaned(text if crash < 0 else text[:crash]), problem)
-    text = with_spaced_cells(with_empty_cells(with_labelled_lines(text)), problem.shape)
+    text = cleaned(text if crash < 0 else text[:crash], problem.shape)
+    lexicon = Lexicon(text, problem)
+    text, legend = legend_in(text, lexicon, problem)
+    text = rewritten(with_labelled_rows(text, lexicon))
     if (pointed := with_decimal_points(text)) is not None:
         try:
-            return _read(pointed, problem, legend, crash_line)
+            return _read(pointed, lexicon, problem, legend, crash_line)
         except InputError:
             pass  # the commas were separators after all
-    return _read(text, problem, legend, crash_line)
+    return _read(text, lexicon, problem, legend, crash_line)
 
 
-def _read(text: str, problem: Problem, legend: tuple[str, ...], crash: int | None) -> Printout:
-    blocks = blocks_of(text, problem)
-    results = [block for block in blocks if not is_not_a_result(block.heading)]
-    found = {block: readings_of(block, problem) for block in results}
-    unread = [block for block in results if found[block] and UNREAD in found[block][0]]
-    parts = [part for readings in found.values() for choice in readings for part in choice]
-    if not any(isinstance(part.item, Table) and part.places and not part.is_sample for part in parts):
-        # Beside a whole table, a few values that have no labels are only an excerpt of it.
-        unread += [b for b in results if not found[b] and b.numbers > 3 and topic_of(b.heading) == "values"]
+def _read(
+    text: str, lexicon: Lexicon, problem: Problem, legend: tuple[str, ...], crash: int | None
+) -> Printout:
+    blocks = blocks_of(text, lexicon, problem)
+    results, unread = results_of(blocks, problem)
+    stray = stray_line(text, blocks, results, problem)
     lines = text.split("\n")
     runs, counted = [], []
     for (start, method), (end, _) in pairwise([*sections(lines), (len(lines) + 1, None)]):
         words = "\n".join(lines[start - 1 : end - 1])
         blank = Reading(counts=tuple(counts_in(words)), method=method, claims_end=claims_end(words))
-        inside = [found[block] for block in results if start <= block.line < end and found[block]]
+        inside = [result.readings for result in results if start <= result.block.line < end]
         if readings := list(_readings(inside, problem, blank, legend)):
             runs.append(sorted(readings, key=lambda reading: reading.layout != "as-is")[:MOST_READINGS])
         elif blank.counts:
             counted.append([blank])
+    if stray and not (runs or unread):
+        raise InputError(
+            f'line {stray}: these numbers could not be matched with states. Label each, as in "State 3: 0.81".'
+        )
     if any(block.shortened for block in unread) or not (runs or (counted and not unread)):
-        raise InputError(_refusal(unread or [block for block in results if block.cells > 3], problem, crash))
-    return Printout(runs or counted, tuple(block.line for block in unread), crash)
+        raise InputError(
+            _refusal(unread or [block for block in blocks if len(block.cells) > 3], problem, crash)
+        )
+    return Printout(runs or counted, (*(block.line for block in unread), *filter(None, [stray])), crash)
 
 
 def _readings(
@@ -92,12 +91,15 @@ def _readings(
 ) -> Iterator[Reading]:
     """Tables of the same form share a layout. A dict and a drawn grid may each have their own."""
     for choice in (0, -1)[: max(map(len, blocks), default=0)]:
-        parts = _without_logged_samples(
-            [part for block in blocks for part in block[choice] if part is not UNREAD]
-        )
+        parts = _without_logged_samples([part for block in blocks for part in block[choice]])
         options: dict[str, dict[Place, None]] = {}
         for part in parts:
             options.setdefault(part.form, {}).update(dict.fromkeys(part.places))
+        for part in parts:  # a layout must suit them all, if any does
+            layouts = {layout for layout, _ in part.places}
+            options[part.form] = {one: None for one in options[part.form] if one[0] in layouts} or options[
+                part.form
+            ]
         for places in islice(product(*options.values()), MOST_READINGS**2) if parts else ():
             turned = {layout for layout, _ in places} - {"as-is"}
             if len(turned) > 1:
@@ -110,8 +112,12 @@ def _readings(
 
 def _without_logged_samples(parts: Sequence[Part]) -> list[Part]:
     """A log that follows one state from sweep to sweep is not a result, except for its last line."""
-    logged = [part for part in parts[:-1] if part.is_sample and part.item.caption.step is not None]
-    return [part for part in parts if part not in logged] if len(logged) > 1 else list(parts)
+    logged = {part for part in parts if part.is_sample and part.item.caption.step is not None}
+    if len({part.item.caption.step for part in logged}) < 2:
+        return list(parts)
+    return [
+        part for part in parts if part not in logged or (part is parts[-1] and isinstance(part.item, Table))
+    ]
 
 
 def _refusal(unread: Sequence[Block], problem: Problem, crash: int | None) -> str:
@@ -121,7 +127,7 @@ def _refusal(unread: Sequence[Block], problem: Problem, crash: int | None) -> st
         )
     if not unread:
         return "holds no table of values, policy or count of sweeps. Paste what print(V) shows."
-    block = max(unread, key=lambda block: (block.shortened, block.cells))
+    block = max(unread, key=lambda block: (block.shortened, len(block.cells)))
     if block.shortened:
         return (
             f'line {block.line}: this table was shortened with "...". Print it whole: '
@@ -135,6 +141,6 @@ def _refusal(unread: Sequence[Block], problem: Problem, crash: int | None) -> st
     widths = [len(row.cells) for row in block.rows]
     rows = f" ({len(widths)} rows of {widths[0]})" if len(widths) > 1 == len(set(widths)) else ""
     return (
-        f"line {block.line}: the table here has {block.cells} entries{rows}, and this problem has {shape} "
+        f"line {block.line}: the table here has {len(block.cells)} entries{rows}, and this problem has {shape} "
         'states. Check the scenario, or label each number, as in "State 3: 0.81".'
     )

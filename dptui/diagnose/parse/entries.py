@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dptui.diagnose.parse.blocks import UNKNOWN_ACTION, Block
-from dptui.diagnose.parse.layouts import Places
+from dptui.diagnose.parse.layouts import Places, open_states
 from dptui.diagnose.parse.placing import UNREAD, Part
 from dptui.diagnose.parse.precision import numbers_and_units
 from dptui.diagnose.parse.printout import Policy, QTable, Table
 from dptui.diagnose.parse.prose import caption_of, topic_of
-from dptui.diagnose.parse.tokens import Token
 from dptui.problems.problem import Problem
 
 FEW_ENTRIES = 10
@@ -24,14 +22,10 @@ _WHOLE = re.compile(r"[-+]?\d{1,9}(?:\.0*)?")
 class Cell(NamedTuple):
     number: str = ""
     actions: tuple[str, ...] = ()
+    is_unknown: bool = False
 
 
-Rows = list[list[Cell]]
 Readings = list[list[Part]]  # one, or two where the block is ambiguous: the likelier first
-
-
-def actions_of(cells: Sequence[Cell | Token]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(action for cell in cells for action in cell.actions))
 
 
 def code_of(text: str) -> str:
@@ -46,74 +40,71 @@ def joined(pieces: Sequence[Readings]) -> Readings:
 
 
 class Entries:
-    def __init__(self, problem: Problem, block: Block) -> None:
-        self._problem, self._caption = problem, caption_of(block.heading, block.line)
-        self.topic = topic_of(block.heading)
+    def __init__(self, problem: Problem, heading: str) -> None:
+        self._problem, self._caption, self.topic = problem, caption_of(heading), topic_of(heading)
         self.actions = len(problem.actions) - ("exit" in problem.actions)
-        self._codes = {*map(str, range(self.actions)), *problem.actions}
 
     def start_at(self, line: int) -> None:
-        """For the next table of the same block."""
-        self._caption = replace(self._caption, line=line or self._caption.line)
+        """For the next table under this heading."""
+        self._caption = replace(self._caption, line=line)
 
-    def per_state(self, cells: Sequence[Cell], places: Places, form: str) -> Readings:
-        if not places:
-            return []
-        texts = [cell.number for cell in cells]
+    def per_state(self, cells: Sequence[Cell], places: Places, form: str, topic: str | None) -> Readings:
+        texts, actions = [cell.number for cell in cells], [cell.actions for cell in cells]
         table = Table(
             *numbers_and_units(texts), self._caption, integers=not re.search("[.e]", "".join(texts))
         )
         values = [Part(table, places, form)] if any(texts) else []
-        if 2 * sum(UNKNOWN_ACTION in cell.actions for cell in cells) > sum(
-            bool(cell.actions) for cell in cells
-        ):
-            return [[*values, UNREAD]]
-        if any(cell.actions for cell in cells):
-            return [[*values, Part(self._policy([cell.actions for cell in cells]), places, form)]]
-        if self.topic is None and 2 * texts.count("") > len(texts):
-            return [[]]  # a picture of the map
-        if not values and self.topic == "policy":
-            return [[Part(self._policy([()] * len(cells)), places, form)]]
-        # A few values are often small whole numbers by chance, so with no heading they must all be actions.
-        are_codes = table.integers and all(text in self._codes for text in texts if text)
-        is_doubtful = self.topic is None and len(texts) < FEW_ENTRIES and not are_codes
-        if self.topic == "values" or is_doubtful or not self.are_actions(texts):
+        filled = sum(bool(cell.number or cell.actions) for cell in cells)
+        if (
+            sum(cell.is_unknown for cell in cells) > filled < open_states(self._problem)
+        ):  # a policy in words that dptui doesn't know
+            return [[UNREAD]]
+        if topic != "policy" and 2 * filled < min(open_states(self._problem), len(cells)):
+            return [[UNREAD]] if topic and filled else []  # a picture of the map, or of a path
+        if any(actions) or not values:
+            return [[*values, self._policy(actions, places, form)]]
+        # A few values are often small whole numbers by chance, so with no heading they must look like codes.
+        are_codes = set(texts) <= {"", *map(str, range(self.actions)), *self._problem.actions}
+        is_doubtful = topic is None and len(texts) < FEW_ENTRIES and not are_codes
+        if topic in ("values", "q") or is_doubtful or not self.are_actions(texts, topic):
             return [values]
-        policy = [Part(self._policy([(code_of(t),) if code_of(t) else () for t in texts]), places, form)]
-        if self.topic == "policy" and table.integers:
+        policy = [self._policy([(code_of(text),) if code_of(text) else () for text in texts], places, form)]
+        if topic == "policy" and table.integers:
             return [policy]
         is_bare = len(set(texts)) < 4 and (not table.integers or not table.size)
-        return [values, policy] if self.topic is None and is_bare else [policy, values]
+        return [values, policy] if topic is None and is_bare else [policy, values]
 
-    def are_actions(self, texts: Sequence[str]) -> bool:
+    def are_actions(self, texts: Sequence[str], topic: str | None) -> bool:
         """Whether these may be the numbers of actions, with one more to mark terminal states."""
         distinct = {text for text in texts if text and text.casefold() != "nan"}
         if not distinct or not all(map(_WHOLE.fullmatch, distinct)):
             return False
         numbers = {int(code_of(text)) for text in distinct}
-        named = {int(name) for name in self._problem.actions if name.lstrip("-").isdigit()}
+        named = {int(name) for name in self._problem.actions if name.lstrip("-").isdecimal()}
         strays = numbers - named - set(range(-1, self.actions + 1))
-        if self.topic == "policy":
-            return len(strays) <= 1 or len(named) > 0
+        if topic == "policy":
+            return len(strays) <= 1 or (bool(named) and not self._problem.arrows)
         return not strays and (max(numbers) > 0 or numbers == {0})
 
-    def per_action(self, rows: Rows, columns: tuple[str, ...], places: Places, form: str) -> Readings:
-        if not places:
-            return []
-        numbers, units = numbers_and_units([cell.number for row in rows for cell in row])
-        numbers, units = numbers.reshape(len(rows), -1).T, units.reshape(len(rows), -1).T
-        codes = columns or tuple(f"#{column}" for column in range(len(numbers)))
-        totals = np.nansum(numbers, axis=0)
+    def per_action(
+        self, columns: Sequence[Sequence[str]], codes: tuple[str, ...], places: Places, form: str
+    ) -> Readings:
+        """`codes` are the actions of the columns, if they are named."""
+        numbers, units = numbers_and_units([text for column in columns for text in column])
+        numbers, units = numbers.reshape(len(columns), -1), units.reshape(len(columns), -1)
+        codes = codes or tuple(f"#{column}" for column in range(len(columns)))
+        shares = np.nan_to_num(numbers, posinf=0)
+        totals = shares.sum(axis=0)
         are_chances = (
-            (numbers >= 0).all() and totals.any() and ((abs(totals - 1) < SUM_SLACK) | (totals == 0)).all()
+            (shares >= 0).all() and totals.any() and ((abs(totals - 1) < SUM_SLACK) | (totals == 0)).all()
         )
-        are_marks = ((numbers == 0) | (numbers == 1)).all() and self.topic == "policy"
+        are_marks = ((shares == 0) | (shares == 1)).all() and self.topic == "policy"
         if self.topic != "q" and (are_marks or are_chances):
-            marks = numbers > 0.5 * numbers.max(axis=0)
+            marks = shares > 0.5 * shares.max(axis=0)
             return [[Part(Policy(codes, self._caption, marks=marks, listed=marks[0]), places, form)]]
         return [[Part(QTable(codes, self._caption, numbers=numbers, unit=units), places, form)]]
 
-    def _policy(self, actions: Sequence[tuple[str, ...]]) -> Policy:
+    def _policy(self, actions: Sequence[tuple[str, ...]], places: Places, form: str) -> Part:
         codes = tuple(dict.fromkeys(code for marked in actions for code in marked)) or ("",)
         marks = np.array([[code in marked for marked in actions] for code in codes], bool)
-        return Policy(codes, self._caption, marks=marks, listed=marks[0])
+        return Part(Policy(codes, self._caption, marks=marks, listed=marks[0]), places, form)

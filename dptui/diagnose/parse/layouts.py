@@ -1,17 +1,20 @@
 """The ways that a table's entries can be matched with states."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from dptui.diagnose.parse.tokens import Key
+from dptui.diagnose.parse.tokens import Key, squeezed
 from dptui.engine.arrays import Ints, Mask
-from dptui.problems.problem import Problem
+from dptui.problems.problem import Kind, Problem
 
 Place = tuple[str, int]  # a layout, and which numbering of it
 Places = dict[Place, Ints]  # the state of each entry
+SHORT_NAME = 2  # letters; longer names that the scenario lacks may be those of parameters
 USUAL_LAYOUTS = ("as-is", "flipped", "transposed", "x-y")
 
 
@@ -41,6 +44,7 @@ def _grids(problem: Problem) -> Iterator[tuple[str, Ints]]:
         yield name, layout.turn(states.reshape(problem.shape))
 
 
+@lru_cache(maxsize=1)
 def _listings(problem: Problem) -> list[Mask]:
     """The sets of states that people print: all, or without walls, terminals, or an end of the list."""
     everything, acting = np.ones(problem.size, bool), problem.model.acting
@@ -66,19 +70,45 @@ def _numbered(found: Iterator[tuple[str, Ints]]) -> Places:
     return places
 
 
-def places_of_rows(widths: Sequence[int], problem: Problem) -> Places:
-    """For a table without labels. Rows of one width must be the grid's rows or its columns."""
-    count, shape = sum(widths), (len(widths), widths[0])
-    listings = [listed for listed in _listings(problem) if listed.sum() == count]
-    grids = list(_grids(problem)) if listings else []
-    if len(set(widths)) == 1 and min(shape) > 1 and len(problem.shape) == 2:
-        fitting = [(name, grid) for name, grid in grids if grid.shape == shape]
-        grids = fitting or (grids if count == problem.size else [])
-    return _numbered((name, grid[listed[grid]]) for name, grid in grids for listed in listings)
+def fewest_cells(problem: Problem) -> int:
+    """That a whole table may have on one line, not to be taken for a row of the map."""
+    row = problem.shape[1] if len(problem.shape) == 2 and problem.shape[0] > 1 else 0
+    return min((size for size in sizes_of(problem) if size > row), default=problem.size)
+
+
+@lru_cache(maxsize=1)
+def open_states(problem: Problem) -> int:
+    """How many states any policy shows an action for."""
+    return min(int((problem.model.acting & (problem.kinds == Kind.PLAIN)).sum()), *sizes_of(problem))
+
+
+@lru_cache(maxsize=1)
+def _drawings(problem: Problem) -> list[Mask]:
+    """The sets of cells that a drawn grid fills: also without any kinds of marked cell."""
+    marked = [problem.kinds == kind for kind in (Kind.GOAL, Kind.FORBIDDEN, Kind.START)]
+    hidden = [np.any(masks, axis=0) for count in (1, 2, 3) for masks in combinations(marked, count)]
+    return [*_listings(problem), *(listed & ~mask for listed in _listings(problem) for mask in hidden)]
+
+
+def places_of_rows(widths: Sequence[int], problem: Problem, may_be_wrapped: bool = False) -> Places:
+    """For a table without labels: a list, or rows as long as the map's. A wrapped list has other rows."""
+    count, is_list = sum(widths), len(widths) < 2 or max(widths) == 1
+    if is_list or may_be_wrapped:
+        listings = [listed for listed in _listings(problem) if listed.sum() == count]
+        listings = listings if is_list or len(problem.shape) < 2 or count == problem.size else []
+        return _numbered((name, grid[one[grid]]) for name, grid in _grids(problem) for one in listings)
+    listings = [listed for listed in _drawings(problem) if listed.sum() == count]
+    fitting = (
+        (name, grid[listed[grid]])
+        for listed in listings[::-1]
+        for name, grid in _grids(problem)
+        if list(filter(None, listed[grid].sum(axis=1))) == list(widths)
+    )
+    return _numbered(iter(dict(fitting).items()))  # the plainest set of cells, in each layout
 
 
 def is_sample(count: int, problem: Problem) -> bool:
-    return 2 * count < min(sizes_of(problem), default=0)
+    return 2 * count - (count == 1) < min(sizes_of(problem), default=0)
 
 
 def places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
@@ -93,7 +123,7 @@ def places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
 
 def _places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
     if all(isinstance(key, str) for key in keys):
-        return {("as-is", 0): np.array([problem.find(str(key)) for key in keys])}
+        return _places_of_names(list(map(str, keys)), problem)
     if any(isinstance(key, str) or len(key) != len(keys[0]) for key in keys):
         return {}
     numbers = np.array(keys)
@@ -112,4 +142,32 @@ def _places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
                     if ((numbers - first) < table.shape).all():
                         yield name, table[tuple((numbers - first).T)]
 
-    return _numbered(found()) if numbers.shape[1] <= len(problem.shape) else {}
+    options = list(found()) if numbers.shape[1] <= len(problem.shape) else []
+    # Labels that cover just the states that people list were not meant to be shifted onto others.
+    usual = {np.flatnonzero(listed).tobytes() for listed in _listings(problem)}
+    return _numbered(iter([one for one in options if np.sort(one[1]).tobytes() in usual] or options))
+
+
+def _places_of_names(typed: Sequence[str], problem: Problem) -> Places:
+    """A name may be shortened, as FB is. Names that the scenario lacks take the other states in order."""
+    states = {name: state for state, name in enumerate(problem.labels())}
+    found = [states.get(name, -1) for name in typed]
+    for at, name in enumerate(typed):
+        if found[at] < 0 and problem.names:
+            alike = [state for own, state in states.items() if state not in found and _is_alike(name, own)]
+            found[at] = alike[0] if len(alike) == 1 else -1
+    unnamed = [at for at, state in enumerate(found) if state < 0]
+    for listed in _listings(problem) if unnamed else ():
+        rest = [state for state in np.flatnonzero(listed) if state not in found]
+        if len(rest) == len(unnamed) and (len(unnamed) < len(typed) or max(map(len, typed)) <= SHORT_NAME):
+            states_found = np.array(found)
+            states_found[unnamed] = rest
+            return {("as-is", 0): states_found}
+    return {} if unnamed else {("as-is", 0): np.array(found)}
+
+
+def _is_alike(typed: str, name: str) -> bool:
+    short, long = sorted((squeezed(typed).casefold(), squeezed(name).casefold()), key=len)
+    return (len(short) > 2 and short in long) or re.match(
+        ".*?".join(map(re.escape, short[:12])), long
+    ) is not None

@@ -10,7 +10,7 @@ import numpy as np
 
 from dptui.diagnose.parse.layouts import LAYOUTS
 from dptui.diagnose.parse.printout import Coded, Policy
-from dptui.diagnose.parse.tokens import DIRECTIONS, action_words, actions_in
+from dptui.diagnose.parse.tokens import DIRECTIONS, Lexicon
 from dptui.engine.arrays import Mask
 from dptui.problems.problem import Problem
 
@@ -64,8 +64,8 @@ def _namings(
         return tuple(among.index(code) if code in among else -1 for code in meant)
 
     numbers = [code.removeprefix("#") for code in codes]
-    are_amounts = not may_reorder and all(name.lstrip("-").isdigit() for name in names)
-    if not all(number.lstrip("-").isdigit() for number in numbers):
+    are_amounts = not may_reorder and all(name.lstrip("-").isdecimal() for name in names)
+    if not all(number.lstrip("-").isdecimal() for number in numbers):
         turned = str.maketrans("↑→↓←", LAYOUTS[layout].arrows)
         found = [
             Naming(meaning(list(codes), glyphs)),
@@ -113,12 +113,12 @@ def _orders(moves: tuple[str, ...], usual_only: bool) -> Iterator[tuple[str, ...
         yield from permutations(moves)
 
 
-def legend_in(text: str, problem: Problem) -> tuple[str, tuple[str, ...]]:
+def legend_in(text: str, lexicon: Lexicon, problem: Problem) -> tuple[str, tuple[str, ...]]:
     """The text without a line such as "0=left, 1=down, 2=right, 3=up", and the glyph of each number."""
-    words, count = action_words(text, problem), len(problem.actions) - ("exit" in problem.actions)
+    count = len(problem.actions) - ("exit" in problem.actions)
     for line in text.split("\n", 2000)[:2000] if 1 < count != problem.size else ():
         pairs = list(_PAIR.finditer(line[:200]))
-        meant = {int(p[1] or p[4]): actions_in(p[2] or p[3], words, problem) for p in pairs}
+        meant = {int(p[1] or p[4]): lexicon.actions_in(p[2] or p[3]) for p in pairs}
         legend = tuple(glyph for number in range(count) for glyph in meant.get(number, ()))
         if len(pairs) == len(set(legend)) == len(legend) == count:
             return text.replace(

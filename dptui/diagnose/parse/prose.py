@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION, VALUE_ITERATION, Method
 
-Topic = Literal["values", "policy", "q"]
+Role = Literal["q", "policy", "values", "step", "other"]  # what a label says of the number after it
 
 LONGEST_LOG = 20_000  # characters searched for counts, from the end
+
+LETTERS = re.compile(r"[^\W\d_]")
+COUNTER = r"iterations?|iters?|it|sweeps?|rounds?|steps?|epochs?|episodes?|runs?|pass|stage|k|迭代次数|迭代"
+STATE = r"state|capital|age|stock|inventory|cell|square|money|estado|état|zustand|状态|狀態|资金|本金|赌资"
 
 _UNITS = r"iterations?|iters?|sweeps?|rounds?|steps?|improvements?|epochs?|loops?|迭代次数|迭代|次|轮"
 _COUNT = re.compile(
@@ -34,16 +39,27 @@ _END = re.compile(
 )
 _INITIAL = re.compile(r"initial|\binit\b|starting|before|初始", re.IGNORECASE)
 _RANDOM = re.compile(r"random|uniform|随机", re.IGNORECASE)
-_TOPICS = re.compile(
-    r"(\bq(?:[ _-]?(?:values?|table|star))?\b|action[ _-]values?|动作价值)"
-    r"|(polic|\bpi(?:_?star)?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows|策略|动作|赌注)"
-    r"|(value|utilit|\b[vu](?:_\w{1,8})?\b|cost|价值|状态值|值函数)",
-    re.IGNORECASE,
+_PROBLEM = (
+    r"rewards?|returns|transitions?|wind|terminals?|walls|legend|parameters|\w{0,2}(?:奖励|转移)\w{0,4}"
 )
-_OF_A_POLICY = re.compile(r"(?<=\w) (?:of|for|under|from|with|after) .{0,60}|\(.{0,60}\)", re.IGNORECASE)
-_PROBLEM = r"rewards?|map|environment|transitions?|wind|奖励\w{0,4}|地图"
-_LOG = r"deltas?|residuals?|errors?|diff(?:erences?)?|changes?|误差"
-_PATH = r"path|route|trajectory|rollout|episodes?|walk|路径|路线"
+_LOG = r"deltas?|residuals?|errors?|diff(?:erences?|s)?|change[ds]?|counts|visits?|误差|变化"
+_PATH = r"path|route|trajectory|roll-?out|episodes?|sequence|taken|visited|\w{0,4}(?:路径|路线|轨迹)"
+_ASIDE = re.compile(f"{_PROBLEM}|{_LOG}|{_PATH}", re.IGNORECASE)
+_OPENERS = ("the", "a", "an", "max", "optimal", "greedy", "best", "shortest")
+_ROLES: dict[Role, str] = {
+    "q": r"\bq(?:[ _-]?(?:values?|table|star|pi|function))?\b|action[ _-]values?|动作[价價]?值",
+    "policy": r"pol[ií]ti|polic|strateg|\b(?:pi|mu)(?:_?star|_\w{1,3})?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows"
+    r"|wager|decision|direction|\b(?:order|best|greedy|a)\b\W*$|策略|[动動]作|[赌下]注",
+    "values": r"val[uoe][eur]|utilit|\b[vuj](?:_?(?:\d+|pi|star|opt)|_\w{1,8})?\b|cost|\bwins?\b|win_|worth"
+    r"|(?:expected|discounted)(?: \w+){1,2}|[价價]值|状态值|值函数|胜率",
+    "step": rf"\b(?!it\b)(?:{COUNTER}|loops?|depth|horizon|t)\b|steps (?:left|to go)",
+    "other": rf"\b(?:{_PROBLEM}|{_LOG}|{_PATH}|gamma|theta|discount|time|seconds|r|next|count)\b|[Δγθ]|误差|奖励",
+}
+_ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()), re.IGNORECASE)
+_MEASURED = re.compile(
+    r"\b(?:average|avg|mean|simulat|empiric|sum\b|total\b(?! (?:exp|disc|cost)))|平均", re.IGNORECASE
+)
+_DETAILS = re.compile(r"(?<=\w) (?:of|for|under|from|with|after) .{0,60}|\(.{0,60}\)", re.IGNORECASE)
 
 
 class Count(NamedTuple):
@@ -64,10 +80,13 @@ class Caption:
     is_initial: bool = False  # it says so outright, which "random" and "uniform" do not
 
 
-def caption_of(heading: str, line: int) -> Caption:
-    last = _last_line(heading)
-    counts, subscript = counts_in(heading[-100:]), _SUBSCRIPT.search(last)
-    step = int(subscript[1]) if subscript else counts[-1].number if counts else None
+def step_in(heading: str) -> int | None:
+    counts, subscript = counts_in(heading[-100:]), _SUBSCRIPT.search(_last_line(heading))
+    return int(subscript[1]) if subscript else counts[-1].number if counts else None
+
+
+def caption_of(heading: str) -> Caption:
+    last, step = _last_line(heading), step_in(heading)
     if step is None and re.search(
         r"(?:first|one|single) (?:sweep|iteration|round|step|pass)", last, re.IGNORECASE
     ):
@@ -78,7 +97,7 @@ def caption_of(heading: str, line: int) -> Caption:
     is_optimal = re.search(_OPTIMAL, last, re.IGNORECASE) is not None and (is_final or step is None)
     is_initial = _INITIAL.search(last) is not None
     is_start = is_initial or _RANDOM.search(last) is not None
-    return Caption(line, step, is_start, is_final or is_optimal, is_optimal, names_policy, is_initial)
+    return Caption(0, step, is_start, is_final or is_optimal, is_optimal, names_policy, is_initial)
 
 
 def claims_end(text: str) -> bool:
@@ -91,7 +110,7 @@ def counts_in(text: str) -> list[Count]:
         return [Count(int(text), "iterations")]
     counts = []
     for found in _COUNT.findall(text[-LONGEST_LOG:]):
-        number, unit = sorted(filter(None, found), key=lambda part: not part.isdigit())
+        number, unit = sorted(filter(None, found), key=lambda part: not part.isdecimal())
         if unit.casefold().startswith(("round", "improvement")):
             counts.append(Count(int(number), "rounds"))
         elif unit.casefold().startswith("sweep"):
@@ -117,39 +136,73 @@ def sections(lines: Sequence[str]) -> Iterator[tuple[int, Method | None]]:
     yield start, current
 
 
-def topic_of(heading: str) -> Topic | None:
-    """Goes by the last such word, as in "Policy iteration: final values", but not in "values of a policy"."""
+def _roles(text: str) -> list[Role]:
     for words in _METHODS.values():
-        heading = words.sub(" ", heading)
-    for text in (_OF_A_POLICY.sub("", _last_line(heading)), heading):
-        if found := _TOPICS.findall(text):
-            q, policy, _ = found[-1]
-            return "q" if q else "policy" if policy else "values"
+        text = words.sub(" ", text)
+    return [found.lastgroup for found in _ROLE.finditer(text)]  # type: ignore[misc]
+
+
+@lru_cache(maxsize=1024)
+def role_of(label: str) -> Role | None:
+    """Goes by the last such word, as in "largest value change", but not in "value of the best action"."""
+    if _MEASURED.search(label):
+        return "other"
+    return next(reversed(_roles(_DETAILS.sub("", label)) or _roles(label)), None)
+
+
+def topic_of(heading: str) -> Role | None:
+    """What a table holds: as `role_of`, in the heading's last line or else in the lines above it."""
+    for text in (_DETAILS.sub("", _last_line(heading)), heading):
+        if found := [role for role in _roles(text) if role not in ("step", "other")]:
+            return found[-1]
     return None
 
 
 def is_not_a_result(heading: str) -> bool:
     """Whether a heading plainly announces the problem itself, a log or a path."""
     last = _last_line(heading)
-    plain = rf"\W{{0,9}}(?:the )?(?:{_PROBLEM}|best)(?: \w{{1,12}})?\W{{0,9}}"
-    if re.fullmatch(plain, last, re.IGNORECASE):
-        return topic_of(last) is None
-    opens = rf"\W{{0,9}}(?:(?:the|an?|abs\w*|max\w*|optimal|greedy|best|shortest|最优) ?){{0,3}}(?:{_LOG}|{_PATH})"
-    return (
-        re.match(rf"{opens}\b(?![ :=<]{{0,4}}[-\d.])(?!.*(?:value|cost|length))", last, re.IGNORECASE)
-        is not None
+    label = re.sub(rf"(?:{COUNTER}) \d+", "", last, flags=re.IGNORECASE)
+    if (
+        label.endswith("[")
+        and role_of(label) in ("step", "other")
+        and not re.search(r"\d|value", label, re.I)
+    ):
+        return True
+    words = re.findall(r"[^\W_]+", _DETAILS.sub("", last))
+    if not 0 < len(words) <= 4 or re.search(
+        r"\d\.\d|[=<:] ?-?\d|\bnot?\b|value|cost|length|expected", last, re.I
+    ):
+        return False
+    if re.search(r"\w - \w+ ?[=:]", last):
+        return True
+    at = [at for at, word in enumerate(words) if _ASIDE.fullmatch(word)]
+    return bool(at) and (
+        at[0] == 0 or words[0].casefold() in _OPENERS or last.endswith((":", "=", "[", "{", "'"))
     )
 
 
 def may_be_no_result(heading: str) -> bool:
-    """A weaker test than `is_not_a_result`, for a block that fits no table anyway."""
-    words = rf"(?:{_PROBLEM}|{_LOG}|{_PATH})\b(?![ :=<]{{0,4}}[-\d.])"
-    return re.search(words, _last_line(heading), re.IGNORECASE) is not None
+    """A weaker test than `is_not_a_result`, for a block that fits no table, or is not the only one."""
+    last = _last_line(heading)
+    return re.search(rf"(?:{_ASIDE.pattern})\b(?![ :=<]{{0,4}}[-\d.])", last, re.IGNORECASE) is not None
+
+
+def may_be_the_map(heading: str) -> bool:
+    words = r"grid|board|world|layout|maze|map|lake|environment|\b[RPT] ?[=:]|地图|环境"
+    return (
+        topic_of(_last_line(heading)) is None
+        and re.search(words, _last_line(heading), re.IGNORECASE) is not None
+    )
 
 
 def is_log(numbers: Sequence[float]) -> bool:
     """Whether these look like each sweep's change: positive, and shrinking to almost nothing."""
-    if len(numbers) < 3 or not min(numbers) >= 0 or not numbers[-1] < 0.05 * numbers[0]:
+    if (
+        len(numbers) < 3
+        or not any(number % 1 for number in numbers)
+        or not min(numbers) >= 0
+        or not numbers[-1] < 0.05 * numbers[0]
+    ):
         return False
     return sum(later <= earlier for earlier, later in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
 

@@ -16,6 +16,8 @@ MAX_PASTE_BYTES = 2_000_000
 MOST_NUMBERS = 250_000  # in an array
 DEEPEST = 8
 
+_PAIR = r"\(\d{1,7}, ?\d{1,7}\)"
+_PLACE = rf"(?:{_PAIR}|\w{{1,9}}(?![.\w]))"
 _NOISE = re.compile(
     r"\x1b\[[0-9;?]{0,40}[A-Za-z]|[\ufeff\ufe0e\ufe0f\u200b]"
     r"|\\(?:begin|end)\{\w{1,20}\*?\}(?:\{[^{}\n]{0,200}\})?|\\(?:hline|toprule|midrule|bottomrule|centering)"
@@ -23,54 +25,52 @@ _NOISE = re.compile(
 )
 _SPACING = re.compile(
     r"\b(?:dtype|device|grad_fn|requires_grad)[=:] ?[\w.<>':]{1,40}|\bshape=\([\d, ]{1,40}\)"
-    r"|\b(?:np\.|numpy\.|tf\.)?(?:array|tensor|matrix|Array|Tensor|defaultdict|OrderedDict)(?=\()"
-    r"|<(?:class|function) [^<>\n]{1,80}>|\b(?:In|Out) ?\[\d{1,6}\]:|^>>> .{0,200}$"
+    r"|\b(?:np\.|numpy\.|tf\.)?(?:array|tensor|matrix|Array|Tensor|defaultdict|OrderedDict|list)(?=\()"
+    r"|<(?:class|function) (?:[^<>\n]|<\w{1,9}>){1,80}>"
+    r"|\b(?:In|Out) ?\[\d{1,6}\]:|^>>> [\w.]{1,40}(?:\(.{0,160})?$|^>>> "
     r"|\[,\d{1,6}\]|\[\d{1,6},\]|^ {0,8}\[\d{1,6}\](?= {1,20}[-\d\"N])"  # R's labels
     r"|\[\d{1,9} rows x \d{1,9} columns\]|\b\d{4}[-/]\d\d[-/]\d\d(?!\d)|(?<!\d)\d\d:\d\d:\d\d(?:[.,]\d{1,6})?"
-    r"|\b\d{1,4} ?[x×] ?\d{1,4}\b|(?<!\*)\*\*(?!\*)|^.{0,200}\w{0,20}Warning: .{0,300}(?:\n  \w.{0,200}=.{0,200})?$"
-    r"|(?<![\d.-])\(?\d{1,7}(?:, ?\d{1,7}\))?(?:( ?)(?:->|→)\1\(?\d{1,7}(?:, ?\d{1,7}\))?(?![.\d])){3,}",  # a path
+    r"|\b\d{1,4} ?[x×] ?\d{1,4}\b|(?<!\*)\*\*(?!\*)|^.{0,200}Warning: .{0,300}(?:\n  \w.{0,200}=.{0,200})?$"
+    r"|(?<=\w)\[1:-?\d{1,7}\]|\bb(?=')|\b\d{1,4}(?:\.\d{1,4}){2}\b"  # a slice, bytes, a version
+    r"|^.{0,200}\[\d\d:\d\d[<,].{0,80}\]"  # a progress bar
+    r"|^.{0,200}?\d, (?:False|True)\).*$"  # Gymnasium's table of transitions
+    r"|^ {0,8}(?:[a-zA-Z]{1,9} {1,3})?\d{1,7} ?(?:-|\.\.) {0,3}\d{1,7} ?[:|]"  # 10-19: before ten values
+    rf"|(?<![\w.-]){_PLACE}(?:( ?)(?:->|→)\1{_PLACE}){{3,}}",  # a path
     re.MULTILINE,
 )
-# Other ways to write what the tokens know, in order. Each keeps its line breaks.
+_RULE = re.compile(r"^[-=+|_:~*#─-╿ \t]+$", re.MULTILINE)
+_NAME = r"(?<![\w.])(?P<name>(?i:[vujqp]|pi|π|mu|policy|value|utility)(?:_?\w{1,6})??\*?)"
+_INDEX = rf"[(\[](?P<index>(?:[^()\[\]\n=]|=(?=\S)|{_PAIR}|\]\[){{1,60}})[)\]]"
+_WITH_ACTION = rf"(?:{_PAIR}|\d{{1,7}}|'[\w ]{{1,30}}'), (?:'[^'\n]{{1,20}}'|(?<=\), )\d|[A-Za-z]{{1,9}})"
+_WRAPPER = r"\b(?:np\.|numpy\.)?(?:float\d{2,3}|u?int\d{1,2}|str_|tensor|Decimal)"
+_AXIS = r"[ =:'\"]{0,4}(\d{1,7})"
+
+
+def _with_named_state(found: re.Match[str]) -> str:
+    """V[1][2], v*(3) and Q(s1, up) as a label and a key."""
+    name, index = found["name"] or "", found["index"].replace("][", ", ")
+    if re.fullmatch(r"[\d(), ]*,[\d(), ]*", index):
+        index = f"({', '.join(re.findall(r'[0-9]+', index))})"
+    elif re.fullmatch(r"s|a ?\| ?s|s, ?a|win", index):
+        return "value" if index == "win" else f"{name}:"
+    return f"{name}: state {index} " if name else f"state {index}"
+
+
+# Other ways to write what the tokens know, in order.
 _REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
-    (re.compile(pattern, re.MULTILINE), replacement)
+    (re.compile(pattern), replacement)
     for pattern, replacement in (
-        # np.float64(0.5)
-        (r"\b(?:np\.|numpy\.)?(?:float\d{2,3}|u?int\d{1,2}|str_|tensor)\(([^()\[\]\n]{1,60})\)", r"\1"),
-        # <Action.LEFT: 0>
-        (r"<?\b[A-Z]\w{1,20}\.([A-Z]{1,9})\b(?:: [^<>\n]{1,20}>)?", r"\1"),
-        # One state's entry in indented JSON.
-        (
-            r"(?<=: )\{[^{}\[\]]{1,400}\},?",
-            lambda found: found[0].replace("\n", " ") + "\n" * found[0].count("\n"),
-        ),
-        # {0: 0.0, 1: 1.0} for one state's actions.
-        (r"(?<=\d: )\{0: [^{}\n]{1,400}\}", lambda found: f"[{re.sub(r'[0-9]+: ', '', found[0][1:-1])}]"),
-        # row 1, col 2
-        (
-            r"(?i)\b(?:row|r|i|x)[ =:]{0,3}(\d{1,7})[ ,]{1,3}(?:column|col|c|j|y)[ =:]{0,3}(\d{1,7})\b",
-            r"(\1, \2)",
-        ),
-        # The action in 0.81(R).
-        (r"(?<![^\W\d])\(([^\d\s(),]{1,5})\)", r" \1 "),
-        # v_pi(far 0) and J_2(0)
-        (
-            r"(?<!\w)[vVuUjJ](?:_?(?:pi|π|star|opt|\*|\d{1,6}))?[(\[](?:[a-zA-Z ]{1,30} )?(\d{1,7})[)\]](?!\[)",
-            r"V(\1)",
-        ),
-        # 10-19: before a row of ten values.
-        (r"^ {0,8}\d{1,7} ?(?:-|\.\.) {0,3}\d{1,7} ?[:|]", " "),
+        (rf"{_WRAPPER}\(([^()\[\]\n]{{1,60}})\)", r"\1"),  # np.float64(0.5)
+        (r"Fraction\((-?\d{1,99}), (\d{1,9})\)", r"\1/\2"),
+        (r"<[A-Z]\w{1,20}\.(\w{1,20}): [^<>\n]{1,20}>|\b[A-Z]\w{1,20}\.([A-Z]\w{0,20})\b", r"\1\2"),  # enums
+        (rf"(?i)\(?\b(?:row|r|i|x){_AXIS}[ ,'\"]{{0,4}}(?:column|col|c|j|y){_AXIS}\b\)?", r"(\1, \2)"),
+        (rf"{_NAME}{_INDEX}(?= {{0,9}}(?:[:=≈]|is |-> |-?\d))", _with_named_state),
+        (rf"(?P<name>)\((?P<index>{_WITH_ACTION})\)(?=:)", _with_named_state),  # a key of a dict of q values
         (r"(?<![\w.])(\d{1,9}(?:\.\d{1,20})?) ?%", lambda found: f"{Decimal(found[1]).scaleb(-2):f}"),
-        # Gymnasium's table of transitions.
-        (r"^.{0,200}?\d, (?:False|True)\).*$", " "),
+        (r"#?\b[Nn]/[Aa]\b|#(?:DIV/0|VALUE|NUM|REF)!", " none "),
     )
 ]
 _MOVES = {"(-1, 0)": "↑", "(0, 1)": "→", "(1, 0)": "↓", "(0, -1)": "←", "(0, 0)": "o"}
-_EMPTY = re.compile(
-    r"(?<=,)(?=,{1,50}[-\d])|(?<=;)(?=;{1,50}[-\d])|^(?=[,;]{1,50}-?\d{1,30}[.,]\d{1,30}(?!,\d{1,9}(?:,|$)))"
-    r"|#?\b[Nn]/[Aa]\b|#(?:DIV/0|VALUE|NUM|REF)!",
-    re.MULTILINE,
-)
 _LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
 _COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
 
@@ -121,31 +121,40 @@ def _key(key: Any) -> str:
     return f"({', '.join(map(_key, key))})" if isinstance(key, tuple) else str(key)
 
 
-def cleaned(text: str) -> str:
-    """Keeps the lines where they were, so that messages can name them."""
+def cleaned(text: str, shape: tuple[int, ...]) -> str:
+    """Keeps the lines where they were, so that messages can name them. A ruled line becomes ¶."""
     text = plain(_NOISE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
     for command, arrow in _LATEX.items():
         text = text.replace(command, arrow)
-    text = re.sub(r"\\\\(?= {0,20}[-\d])", "¶", text)
+    text = _SPACING.sub(lambda found: " " + "\n" * found[0].count("\n"), _with_spaced_cells(text, shape))
+    return re.sub("[│┃║┆]", "|", _RULE.sub(_ruled, text))
+
+
+def _ruled(line: re.Match[str]) -> str:
+    """A row of walls, such as "# # #", is no rule."""
+    is_row = re.search(r"[#*_-][ \t|]+[#*_-]", line[0]) and not re.search(r"-{5}|-\|-|:-|-:", line[0])
+    return line[0] if is_row or not line[0].strip() else "¶"
+
+
+def rewritten(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    if re.search(r": \((?:-1, 0|0, -1)\)", text):
-        text = re.sub(r"(?<=: )\(-?[01], -?[01]\)", lambda found: _MOVES.get(found[0], found[0]), text)
-    return _SPACING.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    steps = re.findall(r"([:=>] )?\((?:-1, 0|0, -1)\)", text)
+    if any(steps) or len(steps) > 2:  # more than a list of the actions has
+        step = r"(?:(?<=[:=>,] )|(?<=\[))\(-?[01], -?[01]\)(?! ?[:=])"
+        text = re.sub(step, lambda found: _MOVES.get(found[0], found[0]), text)
+    return text
 
 
-def with_empty_cells(text: str) -> str:
-    """A spreadsheet leaves a wall's cell empty, or fills it with an error."""
-    return _EMPTY.sub(" none ", text)
-
-
-def with_spaced_cells(text: str, shape: tuple[int, ...]) -> str:
+def _with_spaced_cells(text: str, shape: tuple[int, ...]) -> str:
     """A grid drawn with one character a cell and no spaces, as in "DHRG", with spaces put in."""
     if len(shape) != 2 or min(shape) < 2:
         return text
-    row = rf"[ \t]*[^\s\[\],a-np-uwyz-]{{{shape[1]}}}[ \t]*(?:\n|\Z)"
-    grid = re.compile(rf"^(?:{row}){{{shape[0]}}}", re.MULTILINE)
-    return grid.sub(lambda found: found[0] if re.search(r"\d\.", found[0]) else " ".join(found[0]), text)
+    row = rf"[ \t|]*[^\s\[\],|abcefghijkmnpqtwyz]{{{shape[1]}}}[ \t|]*(?:\n|\Z)"
+    grid = re.compile(
+        rf"^(?:{row}){{{shape[0]}}}|\b(?=[A-Z]{{9}})[A-Z]{{{shape[0] * shape[1]}}}\b", re.MULTILINE
+    )
+    return grid.sub(lambda found: found[0] if re.search(r"\d\.|-\d", found[0]) else " ".join(found[0]), text)
 
 
 def with_decimal_points(text: str) -> str | None:

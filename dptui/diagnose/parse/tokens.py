@@ -1,136 +1,205 @@
-"""Splits text into numbers, actions, labels of states, words and punctuation."""
+"""Splits text into numbers, actions, labels of states, marks, brackets and words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
 
+from dptui.diagnose.parse.prose import COUNTER, STATE, role_of
 from dptui.numerals import plain
 from dptui.problems.problem import Kind as StateKind
 from dptui.problems.problem import Problem
 
 Key = tuple[int, ...] | str
-Kind = Literal[
-    "key", "number", "action", "blank", "word", "open", "close", "colon", "line", "row", "ellipsis"
-]
+Kind = Literal["key", "number", "action", "blank", "word", "remark", "open", "close", "line", "ellipsis"]
 
 MOST_NAMES = 3000  # of states, to look for in the text
-
 DIRECTIONS = {"↑": "up", "→": "right", "↓": "down", "←": "left", "o": "stay"}
 
-_ARROWS = {
-    "↑": "↑^⬆⇧▲△🡑⇑上∧⏫🔼👆⭡↕↖↗",
-    "↓": "↓⬇⇩▼▽🡓⇓下∨⏬🔽👇⭣↕↙↘",
-    "←": "←<⬅⇦◀◄◁🡐⇐左⏪👈⭠↔↖↙",
-    "→": "→>➡⇨▶►▷🡒⇒⮕右⏩👉⭢↔↗↘",
-    "o": "○◯↺↻⟲⟳⊙◎🔄⭕",
-}
-_GLYPHS = {
-    glyph: "".join(arrow for arrow in _ARROWS if glyph in _ARROWS[arrow])
-    for glyph in "".join(_ARROWS.values())
-}
 _WORDS = {
     word: arrow
     for arrow, words in {
-        "↑": "up north u n 向上",
-        "↓": "down south d v dn 向下",
-        "←": "left west l w 向左",
-        "→": "right east r e 向右",
-        "o": "stay still wait noop o s 不动 原地 停",
+        "↑": "up north u n ^ ∧ ⏫ 上 向上 北 arriba haut oben hoch cima вверх",
+        "↓": "down south d v dn dwn ∨ ⏬ 下 向下 南 abajo bas unten runter baixo вниз",
+        "←": "left west l w lt lft < ⏪ 左 向左 西 izquierda gauche links esquerda влево",
+        "→": "right east r e rt rgt > ⏩ 右 向右 东 derecha droite rechts direita вправо",
+        "o": "stay still wait noop idle o s ○ ◯ ◦ ∘ ↺ ↻ ⟲ ⟳ ⊙ ◎ 🔄 ⭕ 不动 原地 停 保持 静止 停留",
         "P": "pickup pick",
         "D": "dropoff drop",
     }.items()
     for word in words.split()
 }
 _BLANK = re.compile(  # what stands in a cell that has no value or no action
-    r"-?(?:none|null|na|wall|goal|target|start|terminal|term|end|exit|hole|cliff|trap|pit|done|obstacle|obs"
-    r"|block(?:ed)?|墙|终点?|目标|洞|悬崖|崖|([a-z])\1*'?)",
+    r"none|null|na|wall|goal|target|start|terminal|term|end|exit|hole|cliff|trap|pit|done|obstacle|obs"
+    r"|block(?:ed)?|墙|终点?|目标|洞|悬崖|崖|([a-z])\1*",
     re.IGNORECASE,
 )
-_COUNTER = r"iterations?|iters?|it|sweeps?|rounds?|steps?|epochs?|episodes?|runs?|pass|stage|k|迭代次数|迭代"
-_SETTING = (
-    r"delta|Δ|gamma|γ|theta|θ|eps(?:ilon)?|tol|reward|residual|error|err|diff|changed?|time|p_?h|p_win|noise"
-)
-_COUNTED = r"iterations?|sweeps?|rounds?|steps?|moves?|states?|episodes?|times|cells|ties"
-_SYMBOLS = "".join(glyph for glyph in _GLYPHS if not glyph.isalpha() and glyph != "^")
-_NAME = r"(?:[vqu]\*?|pi|π|policy|value|state|cell)"
+_LETTER, _HAN = r"[^\W\d_\u3400-\u9fff]", r"[^\W为是\x00-\u33ff\ua000-\U0010ffff]"
+_SYMBOL = r"[<>^·•°×\u2190-\u2247\u2249-\u23ff\u2580-\u27ff\u2900-\u2bff\U0001f300-\U0001faff]"
+_SETTING = r"delta|Δ|gamma|γ|theta|θ|eps(?:ilon)?|tol|residual|error|err|diff|changed?|time|p_?h|noise"
+_COUNTED = r"iterations?|sweeps?|rounds?|steps?|moves?|states?|episodes?|times|cells|ties|actions"
+_TUPLE = r"[ ]?\d{1,7}(?:,[ ]{0,3}\d{1,7}){1,2}[ ]?"
 _PATTERN = rf"""
-    (?P<line>\n) | (?P<row>¶)
-  | (?P<remark>(?<![^\W\d_])(?:(?:(?:{_COUNTER})[ :=\#]{{1,8}}|[tnh][ ]?=[ ]{{0,4}})\d{{1,9}}(?![.\d]\d|\.[ \]])
-      | (?:{_SETTING})[ :=]{{1,8}}-?\d[\d.]{{0,30}}(?:e[-+]?\d{{1,3}})?(?![\d.]|[ ]+-?\d+\.))
-      | (?<![\w.-])\d{{1,9}}[ ](?:{_COUNTED})\b(?![ ]?[:=]?[ ]?\d+(?![.\d])))
-  | (?P<start>(?<!\w)(?:[vu]\*?[(\[](?:start|s)[)\]]|value[ ](?:of|at)[ ](?:the[ ])?start(?:[ ]state)?
-      | start(?:[ ]state)?[ ]value)(?=[ ]{{0,3}}(?:[:=]|is)[ ]{{1,8}}-?\d))
+    (?P<line>\n)
+  | (?P<remark>(?<!{_LETTER})(?:(?:(?:{COUNTER})[ :=\#'"]{{1,8}}|[tnh][ ]?=[ ]{{0,4}})\d{{1,9}}(?!\.?\d|\.[ \]])
+        (?:/\d+)?
+      | (?:{_SETTING})[ :=]{{1,8}}-?\d[\d.]{{0,30}}(?:e[-+]?\d{{1,3}})?(?![\d.]|[ ]+-?\d+\.)
+      | (?:row|line)[ _=]{{0,3}}\d{{1,7}}(?![\d.]))
+      | (?<![\w.-])\d{{1,9}}[ ](?:{_COUNTED})\b(?![ ]?[:=]?[ ]?\d+(?![.\d])) | 第?[ ]?\d{{1,9}}[ ]?[行轮次步个])
+  | (?P<start>(?<!\w)(?:state[ ])?(?:start|initial)(?:[ ]state)?(?:[ ]value)?(?=[ ]{{0,9}}(?:[:=]|is)[ ]{{1,8}}-?\d))
   | (?P<key>
-        (?<!\w){_NAME}?[ ]?\({{1,2}}[ ]?\d{{1,7}},[ ]{{0,3}}\d{{1,7}}\){{1,2}}(?=[^\n\w]{{0,12}}[\w{_SYMBOLS}^])
-      | (?<!\w){_NAME}?[ ]?\[\d{{1,7}}(?:,[ ]?|\]\[)\d{{1,7}}\](?=['"]?[ ]{{0,3}}[:=])
-      | (?<=['"])\d{{1,7}},[ ]?\d{{1,7}}(?=['"]) | (?<![\w.,:-])(?<!:[ ])\d{{1,7}},[ ]?\d{{1,7}}(?=[ ]?:)
-      | (?<!\w)(?:(?:state|capital|age|stock|状态|资金|本金|赌资)[ _=#:]{{0,4}}s?|s(?:_|[ ]?=[ ]?)?
-        | {_NAME}[(\[](?:s[_=]?)?[ ]{{0,3}})
-        \d{{1,7}}(?![\d.]|,[ ]?\d{{1,7}}[)\]])[)\]]?
-      | (?<![\w.-])\d{{1,7}}(?=['"]?[ ]{{0,3}}(?::|->|=>))
-    )
-  | (?P<ellipsis>(?<![\w.])\.\.\.(?!\.))
+        \({_TUPLE}\)(?#pair) | (?:{STATE})['"]?:?[ ]?\[\s{{0,20}}\d{{1,7}},\s{{0,20}}\d{{1,7}}\s{{0,20}}\]
+      | \[{_TUPLE}\](?=['"]?[ ]{{0,3}}[:=]) | (?<=['"]){_TUPLE}(?=['"])
+      | (?<![\w.,:-])(?<!:[ ])\d{{1,7}},[ ]?\d{{1,7}}(?=[ ]?:)
+      | (?<!{_LETTER})(?:(?:{STATE})[ _=#:'"$]{{0,6}}s?|s(?:_|[ ]?[=:][ ]{{0,3}})?)\d{{1,7}}(?![.-]{{0,2}}\d|[ ]to[ ]\d)
+      | (?<![\w.-])\d{{1,7}}(?=['"]?[ ]{{0,3}}(?::|-+>|=>)|=-?\d))
+  | (?P<ellipsis>(?<![^\s,\[])\.\.\.(?![^\s,\]]))
   | (?P<number>(?<!\w)[-+]?(?:nan|inf(?:inity)?)(?!\w)
       | [-+]?(?:[0-9]{{1,400}}(?:/[1-9][0-9]{{0,8}}|\.[0-9]{{0,400}})?|\.[0-9]{{1,400}})(?:e[-+]?[0-9]{{1,3}})?)
-  | (?P<open>[\[(]) | (?P<close>[\])]) | (?P<colon>[:=]>?|(?<=[\d)] )->)
-  | (?P<arrows>->|<-|(?<![\w^<>])(?-i:[\^v<>o]{{3,5}})(?![\w^<>])
-      | [{_SYMBOLS}^](?:[{_SYMBOLS}^]|[vo](?![a-np-uw-z]))*)
-  | (?P<word>-?[^\W\d_]\w*(?:[/+'-][^\W\d_]\w*)*[{_SYMBOLS}^]*(?:\.{{1,3}}(?!\d))?)
-  | (?P<blank>[#■█▇*?@]+|[·•°×\u2190-\u2211\u2213-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]
-      | (?<![^\s'"|])\+(?![^\s'"|])|-+|_+|\.)
+  | (?P<open>[\[({{]) | (?P<close>[\])}}])
+  | (?P<glyphs>[-=]{{1,2}}>|<-{{1,2}}(?![-\d])|(?<![\w^<>])(?-i:[\^v<>os]{{3,5}})(?![\w^<>])
+      | {_SYMBOL}|(?<={_SYMBOL})[vo])
+  | (?P<word>{_LETTER}(?:{_LETTER}|[\d_]|[/+'-]{_LETTER})*\.{{0,3}}(?!\d)|{_HAN}+)
+  | (?P<blank>(?<!{_LETTER})[#*?@]+|(?<![^\s'"|])\+(?![^\s'"|])|-+|_+|\.
+      | (?<=\|)[ ]+(?=\|)|(?<=[,;])(?=[,;])|(?<![^\s,\[])'[ ]*')
 """
-_RULE = re.compile(r"^[-=+|_:~*#─-╿ \t]+$", re.MULTILINE)
-_AFTER_A_NAME = re.compile(r"\*| ?[:=(\[]")  # as in V*, U = and R[s], where the letter is no action
+ASSIGNS = re.compile(r"['\")\]]? {0,9}[:=≈]")
+_AFTER_A_NAME = re.compile(
+    r"\*?[_(\[]|\*? ?(?:=|:(?!-?\d))|\*"
+)  # as in V*, U = and R[s], where the letter is no action
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     kind: Kind
     text: str
+    start: int = 0
     key: Key | None = None
     actions: tuple[str, ...] = ()
+    line: int = 0
+    depth: int = 0  # in brackets
+    before: str = ""  # the text since the last cell or key, which says what this one is
+    is_unknown: bool = False  # a word that stands where a cell or a state's name should
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_cell(self) -> bool:
+        return self.kind in ("number", "action", "blank")
 
 
-def tokens_of(text: str, problem: Problem) -> Iterator[Token]:
-    """A state's name that could also be an action, as in "A: C" for "to C", is a key that has `actions`."""
-    names = [name for name in list(problem.names or ())[:MOST_NAMES] if not name.isdigit()]
-    states, words, pattern = {_squeezed(name): name for name in names}, action_words(text, problem), _PATTERN
-    if own := [*names, *(() if problem.arrows else _own_actions(problem))]:
-        spellings = "|".join(map(_spellings, sorted(own, key=len, reverse=True)))
-        pattern = rf"(?P<name>(?<!\w)(?:{spellings})(?!\w)) | {pattern}"
-    text = _RULE.sub(_without_rule, text)
-    for found in re.finditer(pattern, text, re.VERBOSE | re.IGNORECASE):
-        kind, typed = found.lastgroup, found[0]
-        if kind == "key":
-            yield Token("key", typed, tuple(map(int, re.findall(r"\d+", typed))))
-        elif kind == "start" and problem.kinds[problem.start] == StateKind.START:
-            yield Token("key", "V(start)", problem.label(problem.start))
-        elif kind in ("start", "remark"):
-            yield Token("word", typed)
-        elif kind == "name" and _squeezed(typed) in states:
-            action = words.get(_squeezed(typed)) or words.get(f"to{_squeezed(typed).casefold()}")
-            yield Token("key", typed, states[_squeezed(typed)], (action,) if action else ())
-        elif (
-            kind == "word"
-            and text.startswith(("':", '":'), found.end())
-            and (name := _shortened(typed, states))
-        ):
-            yield Token("key", typed, name)
-        elif kind in ("name", "word", "arrows"):
-            names_a_table = kind == "word" and len(typed) == 1 and _AFTER_A_NAME.match(text, found.end())
-            yield Token("word", typed) if names_a_table else _cell_or_word(typed, words, problem)
+class Lexicon:
+    """What the words of one print-out mean in one problem."""
+
+    def __init__(self, text: str, problem: Problem) -> None:
+        self._problem = problem
+        names = [name for name in list(problem.names or ())[:MOST_NAMES] if not name.isdecimal()]
+        self._states = {squeezed(name): name for name in names}
+        own = {
+            plain(name): glyph
+            for name, glyph in zip(problem.actions, problem.glyphs, strict=True)
+            if not name.lstrip("-").isdecimal() and name != "exit"
+        }
+        self._words = _action_words(text, problem, own)
+        # In "U: 0.3  D: 0.2  L: 0.1" the letters are actions after all.
+        self._letters_name_q = all(re.search(rf"\b{one}['\"]? ?[:=]", text) for one in ("[LW]", "[DN]"))
+        pattern = _PATTERN if len(problem.shape) == 2 else _PATTERN.replace("(?#pair)", r"(?=[ ]?[:=])")
+        if spelled := sorted([*names, *(() if problem.arrows else own)], key=len, reverse=True):
+            named = rf"(?P<name>(?<![a-z\d])(?:{'|'.join(map(_spellings, spelled))})(?![a-z\d]))"
+            pattern = rf"(?P<title>(?<!\w)(?:v|pi)_(?=[a-z]{{3}})) | {named} | {pattern}"  # as in v_high
+        self._pattern = re.compile(pattern, re.VERBOSE | re.IGNORECASE)
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        for found in self._pattern.finditer(text):
+            token = Token(found.lastgroup, found[0], found.start())  # type: ignore[arg-type]
+            if found.lastgroup == "key":
+                token.key = tuple(map(int, re.findall(r"\d+", token.text)))
+            elif found.lastgroup == "start":
+                start = self._problem.start
+                is_known = self._problem.kinds[start] == StateKind.START
+                token.kind, token.key = ("key", self._problem.label(start)) if is_known else ("word", None)
+            elif found.lastgroup == "title":
+                token.kind = "word"
+            elif found.lastgroup in ("name", "word", "glyphs"):
+                self._classify(token, text)
+            yield token
+
+    def _classify(self, token: Token, text: str) -> None:
+        """A state's name that could also be an action, as in "A: C" for "to C", is a key that has `actions`."""
+        word = token.text
+        if name := self._states and self._states.get(squeezed(word)):
+            action = self._words.get(squeezed(word)) or self._words.get(f"to{squeezed(word).casefold()}")
+            token.kind, token.key = "key", name
+            token.actions = (action,) if action and not _follows_state(token, text) else ()
+            return
+        is_letter = len(word) == 1 and word.isascii() and word.isalpha()
+        if is_letter and _AFTER_A_NAME.match(text, token.end) and (word == "V" or not self._letters_name_q):
+            token.kind = "word"
         else:
-            yield Token(kind, typed)  # type: ignore[arg-type]
+            self._read_cell(token)
+        if self._states and self._is_a_label(token, text):
+            token.kind, token.key, token.is_unknown = "key", word, True
+
+    def _read_cell(self, token: Token) -> None:
+        word = token.text
+        marked = self.actions_in(word)
+        # Where nothing can stay, o fills the unused slots of a mask such as ovo>, and S marks the start.
+        is_filler = "o" not in self._problem.glyphs or word.count("o") > 1
+        token.actions = tuple(glyph for glyph in marked if glyph != "o" or not is_filler)
+        if is_filler and "o" in self._problem.glyphs and marked and "s" in word:
+            token.actions += ("o",)
+        is_mark = marked or _BLANK.fullmatch(word) or not word[0].isalpha()
+        token.kind = "action" if token.actions else "blank" if is_mark and role_of(word) != "q" else "word"
+
+    def _is_a_label(self, token: Token, text: str) -> bool:
+        """Whether a word stands where only a state's name would: 'FB': or state FB =."""
+        is_quoted = text.startswith(("':", '":'), token.end) and not token.actions
+        is_placed = is_quoted or (_follows_state(token, text) and ASSIGNS.match(text, token.end) is not None)
+        return is_placed and role_of(token.text) is None
+
+    def actions_in(self, typed: str) -> tuple[str, ...]:
+        words = self._words
+        if (word := squeezed(typed).casefold()) in words:
+            return (typed if typed in self._problem.glyphs else words[word],)
+        if not self._problem.arrows:
+            return ()
+        if typed[-1] in "->" and typed[0] in "-=<" and "-" in typed.replace("=", "-"):
+            return ("→" if typed[-1] == ">" else "←",)
+        if len(typed) == 1:
+            return _arrows_in(typed)
+        parts = re.split("[/+_-]+", re.sub(r"^(?:move|go|action)[_-]|\.+$", "", typed.casefold()))
+        if all(part in words for part in parts):
+            return tuple(words[part] for part in parts)
+        if len(set(typed)) == len(typed) and set(typed) <= set("NESW"):
+            return tuple((words | {"s": "↓"})[letter] for letter in typed.casefold())
+        is_glued = any(set(typed) <= set(letters) for letters in ("^v<>os", "UDLRS", "udlr", "上下左右停"))
+        return tuple(words[letter] for letter in typed.casefold()) if is_glued else ()
 
 
-def _squeezed(name: str) -> str:
+def _follows_state(token: Token, text: str) -> bool:
+    return text[max(token.start - 9, 0) : token.start].casefold().rstrip(" :'\"").endswith("state")
+
+
+POINTERS = ("→", "⇒", "->", "-->", "=>")  # may only join a state to its entry, as in (0, 0) → up
+
+
+@cache
+def _arrows_in(symbol: str) -> tuple[str, ...]:
+    """Goes by the character's name in Unicode, such as NORTH EAST ARROW or UP-POINTING TRIANGLE."""
+    name = unicodedata.name(symbol, "")
+    if not re.search("ARROW|POINT|TRIANGLE", name):
+        return ()
+    words = re.findall("UP(?!PER)|DOWN|LEFT|RIGHT|NORTH|SOUTH|WEST|EAST", name)
+    return tuple(_WORDS[word.lower()] for word in words)
+
+
+def squeezed(name: str) -> str:
     """So that Class 1, class_1 and Class1 are one name. A single letter keeps its case, unlike the word "a"."""
     return name if len(name) == 1 else re.sub(r"(?<=\w)[ _]+(?=\w)", "", plain(name)).casefold()
-
-
-def _shortened(typed: str, states: dict[str, str]) -> str | None:
-    """The one state whose name starts so, as "over" does for "overheated"."""
-    names = [name for squeezed, name in states.items() if squeezed.startswith(typed.casefold())]
-    return names[0] if len(names) == 1 and len(typed) > 2 else None
 
 
 def _spellings(name: str) -> str:
@@ -139,53 +208,15 @@ def _spellings(name: str) -> str:
     return "[ _]*".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+|[^ _]", plain(name))))
 
 
-def _own_actions(problem: Problem) -> dict[str, str]:
-    return {
-        plain(name): glyph
-        for name, glyph in zip(problem.actions, problem.glyphs, strict=True)
-        if not name.lstrip("-").isdigit() and name != "exit"
-    }
-
-
-def action_words(text: str, problem: Problem) -> dict[str, str]:
+def _action_words(text: str, problem: Problem, own: dict[str, str]) -> dict[str, str]:
     """The glyph that each word stands for in this text."""
-    own = {_squeezed(name).casefold(): glyph for name, glyph in _own_actions(problem).items()}
     first = 0 if re.search(r"\ba0\b", text) else 1  # Zhao numbers his actions a1 to a5
-    own = {f"a{number + first}": str(number) for number in range(min(len(problem.actions), 9))} | own
+    words = {f"a{number + first}": str(number) for number in range(min(len(problem.actions), 9))}
+    words |= {squeezed(name).casefold(): glyph for name, glyph in own.items()}
     if not problem.arrows:
-        initials = {name[0].casefold(): glyph for name, glyph in _own_actions(problem).items()}
-        return (initials if len(initials) == len(problem.actions) else {}) | own
+        initials = {name[0].casefold(): glyph for name, glyph in own.items()}
+        return (initials if len(initials) == len(problem.actions) else {}) | words
     # S is south among the points of the compass, and otherwise stay.
-    compass = re.search(r"\b[NEW]\b", text) and not re.search(r"\b[UDLR]\b(?! ?[:=(*\[])", text)
-    return _WORDS | ({"s": "↓"} if compass and re.search(r"\b[NE]\b", text) else {}) | own
-
-
-def _cell_or_word(typed: str, words: dict[str, str], problem: Problem) -> Token:
-    marked = actions_in(typed, words, problem)
-    # Where nothing can stay, o fills the unused slots of a mask such as ovo>, and S marks the start.
-    if set(marked) - {"o"} or (marked and "o" in problem.glyphs):
-        is_filler = "o" not in problem.glyphs or marked.count("o") > 1
-        return Token("action", typed, None, tuple(glyph for glyph in marked if glyph != "o" or not is_filler))
-    return Token("blank" if marked or _BLANK.fullmatch(typed) else "word", typed)
-
-
-def _without_rule(line: re.Match[str]) -> str:
-    """A ruled line goes; a row of walls, such as "# # #", stays."""
-    return line[0] if re.search(r"[#-][ \t|]+[#-]", line[0]) and "--" not in line[0] else " "
-
-
-def actions_in(typed: str, words: dict[str, str], problem: Problem) -> tuple[str, ...]:
-    if (word := _squeezed(typed).casefold()) in words:
-        return (typed if typed in problem.glyphs else words[word],)
-    if not problem.arrows:
-        return ()
-    if typed in ("->", "<-"):
-        return ("→" if typed == "->" else "←",)
-    parts = re.split("[/+]", typed.casefold())
-    if all(part in words for part in parts):
-        return tuple(words[part] for part in parts)
-    if set(typed) <= {*_GLYPHS, "v", "o"} or set(typed) <= set("UDLRS"):
-        return tuple("".join(_GLYPHS.get(glyph) or words[glyph.casefold()] for glyph in typed))
-    if len(set(typed)) == len(typed) and set(typed) <= set("NESW"):
-        return tuple((words | {"s": "↓"})[letter] for letter in typed.casefold())
-    return ()
+    is_compass = len(re.findall(r"\b[NEW]\b", text)) > len(re.findall(r"\b[UDLR]\b(?! ?[:=(*\[])", text))
+    dots = dict.fromkeys("·•●", "o") if "o" in problem.glyphs else {}
+    return _WORDS | dots | ({"s": "↓"} if is_compass and re.search(r"\b[NE]\b", text) else {}) | words

@@ -1,0 +1,40 @@
+"""Right answers in the forms of real homework are read, and one wrong number or action in them is seen."""
+
+import random
+
+import pytest
+from printouts import AFTER, BEFORE, FORMS, answer_to, deciding_states, is_read_as, spoiled
+
+# In a smaller problem, a row of a map or a list of actions has a cell for each state by chance.
+AMID_NOISE = ["world4x3", "frozen_lake", "grid5_forbidden", "cliff_ends", "forest", "gambler"]
+PLAIN = [
+    lambda a: str(a.table()),
+    lambda a: a.lines(lambda s: f"{a.key(s)}: {a.v(s)} {a.word(s)}"),
+]
+
+
+def check(name, form, rng):
+    answer = answer_to(name)
+    right = form(answer)
+    assert is_read_as(answer, right), name
+    for wrong in map(form, spoiled(answer, rng.choice(deciding_states(answer)))):
+        assert wrong == right or not is_read_as(answer, wrong), name
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form(form):
+    names, write = FORMS[form]
+    rng = random.Random(form)
+    for name in rng.sample(names, min(len(names), 3)):
+        check(name, write, rng)
+
+
+@pytest.mark.parametrize("noise", [*BEFORE, *AFTER])
+@pytest.mark.parametrize("plain", PLAIN, ids=["array", "lines"])
+def test_what_is_printed_around_a_result_is_left_aside(noise, plain):
+    rng = random.Random(noise)
+    for name in rng.sample(AMID_NOISE, 2):
+        answer = answer_to(name)
+        before = BEFORE[noise](answer) if noise in BEFORE else ""
+        after = AFTER[noise](answer) if noise in AFTER else ""
+        check(name, lambda a, before=before, after=after: before + plain(a) + after, rng)
