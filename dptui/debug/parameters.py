@@ -308,5 +308,5 @@ def _own_literal(
     sites = [site for sign in (1, -1) for site, value in literals.items() if same(sign * value, number)]
     if sites:
         return recording.sites[sites[0]].place
-    is_written = recording.has_literal(number) or recording.has_literal(-number)
+    is_written = any(same(abs(value), abs(number)) for value in recording.literals(here).values())
     return _origin(recording, checked, here & ~elsewhere) if _is_short(number) and not is_written else None

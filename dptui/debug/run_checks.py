@@ -11,7 +11,7 @@ from dptui.debug.backups import NEARLY_OPTIMAL, Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines
 from dptui.debug.explain import explain, explain_latent, explain_terms
 from dptui.debug.findings import Fault
-from dptui.debug.greedy import policy_scores, wrong_end
+from dptui.debug.greedy import policy_scores, wrong_end, wrong_move
 from dptui.debug.policy_step import check_iteration
 from dptui.debug.recording import Recording
 from dptui.debug.recovery import Recovered
@@ -83,7 +83,7 @@ def check_run(
             else Stage.STOP
         )
         return RunCheck(flaw, stage)
-    latent = None if recovered else explain_latent(recording, last)
+    latent = None if recovered else explain_latent(recording, last) or wrong_move(recording, group.checks[0])
     if latent:
         latent = replace(latent, progress=(-_wrong_terms(group),))
     if (
