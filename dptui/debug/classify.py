@@ -212,6 +212,15 @@ def _fault(mismatch: Mismatch, part: Part, kind: Kind, **details: object) -> Fau
     return Fault(part, kind, mismatch.state, mismatch.action, **details)  # type: ignore[arg-type]
 
 
+def piles_up(totals: list[float]) -> bool:
+    """Whether the weights of one state's sums add up to 1, 2, 3 times the first, as if never reset."""
+    return (
+        len(totals) > 1
+        and totals[0] > 0
+        and all(same(total, n * totals[0]) for n, total in enumerate(totals, 1))
+    )
+
+
 def usual_factor(pairs: list[Pair]) -> float | None:
     """The factor, other than 1, by which most of their weights differ from the model's."""
     both = [(pair.theirs, pair.right) for pair in pairs if pair.theirs and pair.right and pair.right.weights]

@@ -7,7 +7,7 @@ import numpy as np
 
 from dptui.debug.backups import Checked, Wrong
 from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, scaled, spectrum, that_ran
-from dptui.debug.classify import MOST, Classifier
+from dptui.debug.classify import MOST, Classifier, piles_up
 from dptui.debug.findings import Fault, Kind, Part
 from dptui.debug.recording import Recording
 from dptui.debug.term_blame import skipping_tests, term_scores
@@ -129,6 +129,14 @@ class _Explanation:
                 replace(fault, cause="shared-rows"),
                 merged(scaled(scores, 0.7), self._repeating()),
             )
+        elif piles_up(
+            [
+                sum(read.weight for read in part.reads)
+                for part in self._comparison.sums(self._cell)
+                if part.reads
+            ]
+        ):
+            fault = replace(fault, cause="piles-up")
         elif fault.part == "model" and Classifier(self._comparison).is_transposed():
             fault = replace(fault, cause="transposed")
         scores = merged(scores, flat(self._loop.ran, ANYWHERE_IN_THE_LOOP))

@@ -62,6 +62,7 @@ Kind = Literal[
 Cause = Literal[
     "transposed",  # the chances are those of coming from each state
     "shared-rows",  # the rows of the table are one list
+    "piles-up",  # each action's sum goes on from the one before
     "policy-sum",  # the chances that do not add up to 1 are those of an improved policy
     "no-reward",  # the policy step ranks actions by the next state's value alone
     "worst",  # the policy step takes the worst q

@@ -103,7 +103,9 @@ def wrong_move(recording: Recording, checked: Checked) -> Flaw | None:
     ]
     counts = [Counter(option.signature for option in options) for options in sets]
     for state in np.flatnonzero(reference.open & reference.matters).tolist():
-        rights = {a: comparison.right(a, state) for a in np.flatnonzero(reference.available[:, state]).tolist()}
+        rights = {
+            a: comparison.right(a, state) for a in np.flatnonzero(reference.available[:, state]).tolist()
+        }
         wanted = Counter(right.signature for right in rights.values())
         if len(rights) < LEAST_MOVES or wanted in counts:
             continue
@@ -114,8 +116,16 @@ def wrong_move(recording: Recording, checked: Checked) -> Flaw | None:
                 read, right = {*theirs.sites} - {-1}, reference.successors(action, state)
                 if read - right.keys() and not same(theirs.constant, rights[action].constant):
                     others = [each.all_sites for some in sets for each in some if each is not theirs]
-                    fault = Fault("model", "successor", state, action, yours=(*sorted(read),), right=(*right,))
-                    scores = merged(spectrum([theirs.all_sites], others), scaled(policy_scores(recording, checked), 0.6), favouring(flat(theirs.all_sites, 0.9), recording, {"test": 1, "compare": 1, "table": 1}, 0))
+                    fault = Fault(
+                        "model", "successor", state, action, yours=(*sorted(read),), right=(*right,)
+                    )
+                    scores = merged(
+                        spectrum([theirs.all_sites], others),
+                        scaled(policy_scores(recording, checked), 0.6),
+                        favouring(
+                            flat(theirs.all_sites, 0.9), recording, {"test": 1, "compare": 1, "table": 1}, 0
+                        ),
+                    )
                     return Flaw(fault, scores)
     return None
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.debug import mends
-from dptui.debug.findings import Findings, Part
+from dptui.debug.findings import Fault, Findings, Part
 from dptui.debug.recognition import SAME_PROBLEM, SIMILAR_PROBLEM, find_bundled
 from dptui.debug.recording import Loop, Recording
 from dptui.debug.recovery import Recovered, recover, with_horizon
@@ -56,22 +56,32 @@ def _against(run: Run, recording: Recording, setting: Setting) -> Findings:
 def _allowing_for_variants(run: Run, recording: Recording, setting: Setting, findings: Findings) -> Findings:
     """A usual variant replaces the scenario. Under another the fault is still shown, but not called a mistake."""
     fault, reference = findings.fault, setting.reference
-    if fault is None or findings.run is None or reference is None:
-        return findings
-    is_about_an_action = fault.part == "policy" and (
-        fault.kind == "other-policy" or not reference.problem.arrows
-    )
-    if fault.part not in ("model", "backup") and not is_about_an_action and not findings.latent:
+    if fault is None or findings.run is None or reference is None or not _may_be_meant(fault, findings):
         return findings
     group = findings.details.groups[findings.runs.index(findings.run)]
     for variant in fitting_variants(recording, group, reference)[:MAX_VARIANTS]:
-        changed = replace(setting, reference=variant.reference, variant=variant.parameters)
+        keys = {each.key for each in variant.parameters}
+        if not keys.isdisjoint(each.key for each in setting.variant):
+            continue
+        changed = replace(setting, reference=variant.reference, variant=setting.variant + variant.parameters)
         other = Judgement(run, recording, changed).findings()
         if variant.is_usual and other.runs and (other.fault is None or other.latent <= findings.latent):
-            return other
+            return _allowing_for_variants(run, recording, changed, other)
         if other.runs and other.fault is None:
             return replace(findings, verdict="different-problem", alternative=other.parameters)
     return findings
+
+
+def _may_be_meant(fault: Fault, findings: Findings) -> bool:
+    """Whether another version of the problem could account for a fault. A stake of 0 shows only in a policy."""
+    has_moves = findings.scenario is not None and findings.scenario.problem.arrows is not None
+    is_about_an_action = fault.part == "policy" and (fault.kind == "other-policy" or not has_moves)
+    return (
+        fault.part in ("model", "backup")
+        or fault.kind == "wrong-horizon"
+        or is_about_an_action
+        or findings.latent > 0
+    )
 
 
 def _against_bundled(

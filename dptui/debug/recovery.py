@@ -9,7 +9,8 @@ from operator import and_, or_
 
 import numpy as np
 
-from dptui.debug.blame import Flaw, favouring, flat, merged, spectrum
+from dptui.debug.blame import Flaw, favouring, flat, merged, scaled, spectrum
+from dptui.debug.classify import piles_up
 from dptui.debug.findings import Fault
 from dptui.debug.own_model import Action, OwnModel, compared_actions, keeps_values_elsewhere
 from dptui.debug.recording import Loop, Recording, Table
@@ -89,6 +90,12 @@ def _negative_index(recording: Recording, model: OwnModel) -> Flaw | None:
     right = [read.sites for _, read in table.reads if not recording.wraps(read.sites)]
     scores = spectrum([read.sites for _, read in wrapped], right)
     scores = favouring(scores, recording, {"assign": 1.1, "arithmetic": 1.2, "test": 1.2}, 0.8)
+    # The index went below 0 in the last subtraction on its way, which is seldom on the line of the read.
+    indexing = flat(
+        reduce(and_, (each.sites for _, each in wrapped)) & recording.good_keys, 1, only_data=True
+    )
+    made = [site for site in indexing if recording.sites[site].kind == "arithmetic"]
+    scores = merged(scaled(scores, 0.8), dict.fromkeys(made, 1.0), dict.fromkeys(made[-1:], 1.1))
     return Flaw(Fault("model", "negative-index", state, other=other), scores, progress=(-len(wrapped),))
 
 
@@ -201,7 +208,13 @@ def _wrong_sum(recording: Recording, model: OwnModel, wrong: list[Action], gamma
     )
     likely = {"number": 1, "arithmetic": 1, "test": 1.2 if total < 1 else 0.8}
     scores = spectrum(list(map(_sites, wrong)), list(map(_sites, right)))
-    return Flaw(fault, favouring(scores, recording, likely, 0.7), progress=(-len(wrong),))
+    scores = favouring(scores, recording, likely, 0.7)
+    # A wrong entry of a table stands out by itself. Otherwise it is likely the formula.
+    reading = {recording.line_of(read.sites, "read") for read in first.sum.reads}
+    scores = {n: score * (1.15 if recording.sites[n].place in reading else 1) for n, score in scores.items()}
+    if piles_up([action.total for action in model.actions[state].values()]):
+        fault = replace(fault, cause="piles-up")
+    return Flaw(fault, scores, progress=(-len(wrong),))
 
 
 def _two_models(recording: Recording, model: OwnModel, loop: Loop) -> Flaw | None:

@@ -13,6 +13,7 @@ from dptui.debug.findings import Parameter
 from dptui.debug.recording import Recording
 from dptui.debug.reference import Reference
 from dptui.debug.runs import Group
+from dptui.debug.stopping import is_counted
 from dptui.debug.terms import same
 from dptui.diagnose.causes.problem import without_sending
 from dptui.errors import InputError
@@ -43,6 +44,9 @@ def fitting_variants(recording: Recording, group: Group, reference: Reference) -
         return []
     subject = max(followed[::-1], key=lambda checked: len(checked.replay.table.links))
     scenario, found = reference.scenario, []
+    if reference.plan.horizon and _has_converged(recording, subject):
+        endless = scenario.changed({"horizon": "none"})
+        return [Fitted(Reference(endless), _settings_changed(scenario, endless), True)]
     held = subject.replay.alignment.values(subject.replay.table.sweeps[-1].after)
     holds_prizes = bool(np.nan_to_num(held[~reference.open]).any())
     for changes, is_usual in _variants(scenario, recording, holds_prizes):
@@ -57,6 +61,13 @@ def fitting_variants(recording: Recording, group: Group, reference: Reference) -
             fitted = Fitted(changed, _settings_changed(scenario, changed.scenario), is_usual)
             found.append((parameters.gaps(trial), fitted))
     return [fitted for _, fitted in sorted(found, key=lambda each: each[0])]
+
+
+def _has_converged(recording: Recording, checked: Checked) -> bool:
+    """Whether a test of the change ended the loop, so that its author had no horizon in mind."""
+    loop = checked.loop
+    is_tested = bool(loop.tests) and not is_counted(recording, checked)
+    return is_tested and loop.ending in ("left", "ran-out") and len(checked.replay.table.sweeps) > 2
 
 
 def _explains(before: Checked, after: Checked) -> bool:
@@ -94,10 +105,11 @@ def _under(recording: Recording, checked: Checked, reference: Reference) -> Chec
 
 
 def _settings_changed(old: Scenario, new: Scenario) -> tuple[Parameter, ...]:
+    before, after = old.settings, new.settings
     return tuple(
-        Parameter(key, "none" if value is None else value, old.settings.get(key), None)
-        for key, value in new.settings.items()
-        if value != old.settings.get(key)
+        Parameter(key, "none" if after.get(key) is None else after[key], before.get(key), None)
+        for key in {**before, **after}
+        if after.get(key) != before.get(key)
     )
 
 

@@ -140,7 +140,9 @@ def repair_lines(outcome: Outcome) -> Iterator[Text]:
 
 def _no_fix(outcome: Outcome) -> str:
     if not outcome.is_mendable:
-        return "No fix is offered, since only you know which model is meant."
+        return (
+            "No fix is offered: several changes would make the model sound, and only you know which is meant."
+        )
     tried = f"({outcome.trials:,} edits tried)"
     if outcome.stopped == "time":
         return f"No fix was proved in the time allowed {tried}. A higher --time-limit tries more."

@@ -83,6 +83,7 @@ _VARIANTS: dict[tuple[str, float | str], str] = {
         "on-exit",
     ): "You hold the reward of a terminal cell as its value, so it is discounted once more.",
     ("ends", "never"): "Your episodes go on after a fall, where the scenario's end.",
+    ("horizon", "none"): "You sweep until the values settle, where the scenario has a fixed number of steps.",
     ("edge", "unavailable"): "You leave out moves off the grid, where the scenario lets them stay put.",
 }
 _TURNED = {
@@ -139,6 +140,8 @@ def _special_case(fault: Fault, findings: Findings, slots: dict[str, str]) -> st
     match fault:
         case Fault(cause="shared-rows"):
             return "Every row of your table is the same list, so writing one row writes them all."
+        case Fault(cause="piles-up"):
+            return "At {state}, each action's sum goes on from the one before. Each should start at 0."
         case Fault(cause="policy-sum"):
             return "After an improvement, the chances of your policy at {state} add up to {yours}, not 1."
         case Fault(kind="stops-early", yours=float()) if slots["yours"] != slots["right"]:
