@@ -79,6 +79,10 @@ class Sweep:
     def changed(self) -> Mask:
         return np.asarray((self.before != self.after) & ~np.isnan(self.after))
 
+    @property
+    def has_reads(self) -> bool:
+        return any(part.reads for form in (self.forms or {}).values() for part in form.sums or ())
+
     @cached_property
     def written(self) -> Mask:
         written = self.changed.copy()
@@ -305,7 +309,7 @@ def roles(sites: int) -> Iterator[tuple[int, int]]:
 def _loop(run: dict[str, Any]) -> Loop:
     tables = [_table(data, run["is_while"], run["ending"]) for data in run["tables"]]
     size = len(tables[0].keys) if tables else 0
-    tables = [_of_records(table) for table in tables if table.sweeps]
+    tables = [_of_records(_with_true_start(table, tables)) for table in tables if table.sweeps]
     is_as_recorded = bool(tables) and len(tables[0].keys) == size and not tables[0].is_staged
     return Loop(
         site=run["loop"],
@@ -381,6 +385,16 @@ def _sums(sums: Any, cells: Sequence[int] | None = None) -> tuple[Sum, ...]:
             for constant, sites, reads in sums
         ]
     return tuple([Sum(constant, sites, tuple(map(Read._make, reads))) for constant, sites, reads in sums])
+
+
+def _with_true_start(table: Table, others: Sequence[Table]) -> Table:
+    """The first sweep of `new_V` reads V, and not whatever `new_V` held before."""
+    first = table.sweeps[0]
+    for other in others if not first.has_reads else ():
+        is_rival = other.keys == table.keys and other.sweeps and other.sweeps[0].has_reads
+        if is_rival and np.array_equal(other.sweeps[0].after, first.after, equal_nan=True):
+            return replace(table, sweeps=(other.sweeps[0], *table.sweeps[1:]))
+    return table
 
 
 def _of_records(table: Table) -> Table:

@@ -184,12 +184,13 @@ class Loop:
         self.breaks = [part.lineno for part in inside if isinstance(part, ast.Break)]
         self.does_work = any(isinstance(part, _WORK) for part in inside)
         if isinstance(node, ast.While):
-            self.only_counts = self.could_sweep = True
+            self.only_counts = self.could_sweep = self.is_open_ended = True
             self.is_bounded = False  # until `Flow.counts` has seen the whole program
         else:
             self.only_counts = not names_in(node.target) & _computed_with(inside)
             source = name_of(node.iter.func) if isinstance(node.iter, ast.Call) else ""
             self.could_sweep = self.only_counts or (source in _COUNTING and self.does_work)
+            self.is_open_ended = source not in ("enumerate", "zip", "items", "values")  # it walks no table
             self.is_bounded = source != "count"
 
 
@@ -246,7 +247,9 @@ def _computed_with(nodes: list[ast.AST]) -> set[str]:
             node, (ast.Subscript, ast.BinOp, ast.Call, ast.Attribute, ast.For)
         ):
             names |= names_in(node.iter if isinstance(node, ast.For) else node)
-        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple):
+        elif isinstance(node, ast.Assign) and any(
+            isinstance(side, (ast.Tuple, ast.List)) for side in (node.targets[0], node.value)
+        ):
             names |= names_in(node.value)
     return names
 

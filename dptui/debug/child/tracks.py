@@ -111,7 +111,13 @@ class Track:
         return sites
 
     @property
-    def changes(self) -> bool:
+    def could_be_the_table(self) -> bool:
+        """Although it was not seen to feed itself. Two whole numbers are a position."""
+        is_position = len(self.values) <= 2 and all(value % 1 == 0 for value in self.values)
+        return not (is_position or self.path.is_of_variables) and (self._changes or self.is_rewritten)
+
+    @property
+    def _changes(self) -> bool:
         """Whether several cells change at a time, and not different ones each time."""
         changed = [
             {

@@ -246,10 +246,8 @@ class Watch(Idle):
             for track in fed:
                 self.made |= track.made
         elif is_last or self.ticks > TRIAL_ITERATIONS or not self.loop.only_counts:
-            changing = [track for track in tracks if track.changes or track.is_rewritten]
-            changing = [
-                track for track in changing if self.loop.only_counts and not track.path.is_of_variables
-            ]
+            may_sweep = self.loop.only_counts and self.loop.is_open_ended
+            changing = [track for track in tracks if may_sweep and track.could_be_the_table]
             changing.sort(key=lambda track: not track.is_rewritten)
             self.tracks = {track.path: track for track in changing[:MAX_UNFOLLOWED_TABLES]}
             self.is_ruled_out = not self.tracks
