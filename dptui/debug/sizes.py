@@ -10,9 +10,14 @@ from dptui.errors import InputError
 
 
 def fit_horizon(recording: Recording, checked: Checked) -> Parameter | None:
-    """A number of steps that is written in the program. One more or one fewer than the scenario's may be a slip."""
+    """A number of steps that is written in the program. One more or one fewer than the scenario's may be a slip.
+
+    A discounted program that sweeps until its values settle has no horizon at all.
+    """
     horizon, count = checked.replay.reference.plan.horizon, checked.replay.table.sweeps[-1].number
     line = _where(recording, count)
+    if horizon and count > horizon + 1 and checked.loop.tests and checked.replay.reference.gamma < 1:
+        return Parameter("horizon", "none", horizon, recording.sites[checked.loop.site].place)
     if (
         horizon is None
         or horizon == count
