@@ -100,7 +100,7 @@ class Audit:
 def first_wrong_sweep(scenario: Scenario, tables: Sequence[Table]) -> Audit | None:
     """In tables that are one sweep apart. Of two arrays and one, the way that holds for longer is assumed."""
     start, steps = scenario.plan.start.values, [table.caption.step for table in tables]
-    is_labelled = steps[0] in (0, 1) and steps[1:2] == [steps[0] + 1]
+    is_labelled = steps[:2] in ([0, 1], [1, 2])
     if len(tables) < 2 or not (is_labelled or steps[0] is None):
         return None
     begun = tables if tables[0].prints(start) else [Table(start, np.zeros(len(start))), *tables]

@@ -104,7 +104,10 @@ class _Judge:
             return unexplained(search, self._is_fixed)
         first = matches[0]
         if first.candidate.differences or not first.left_over:
-            return explained(search, matches, self._is_fixed)
+            found = explained(search, matches, self._is_fixed)
+            if first.candidate.differences and first.table is None:  # a policy fits many problems
+                return replace(found, clues=unexplained(search, self._is_fixed).clues)
+            return found
         wrong, items = first.left_over[0], first.reading.items
         if not isinstance(wrong, Policy) and wrong is not items[-1] and first.fit.finished:
             earlier = self._diagnosed(part(search.readings, first.reading, 0, items.index(wrong) + 1))

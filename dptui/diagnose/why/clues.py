@@ -82,13 +82,10 @@ def likeness(table: Table, right: Reference) -> Clue | None:
     return None
 
 
-def bellman_clues(audit: Audit) -> Iterator[Clue]:
-    if not audit.broken.any():
-        return
-    if clue := _transposed(audit) or _in_common(audit):
-        yield clue
-    if audit.broken.sum() == 1 and (move := _wrong_move(audit, audit.suspects[0])):
-        yield move
+def bellman_clues(audit: Audit) -> tuple[Clue, ...]:
+    """For a table that breaks the Bellman equation somewhere."""
+    move = _wrong_move(audit, audit.suspects[0]) if audit.broken.sum() == 1 else None
+    return tuple(filter(None, [_transposed(audit) or _in_common(audit), move]))
 
 
 def _transposed(audit: Audit) -> Clue | None:

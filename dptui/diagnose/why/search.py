@@ -14,13 +14,14 @@ from dptui.diagnose.causes.maps import map_edits
 from dptui.diagnose.causes.parameters import parameters
 from dptui.diagnose.causes.problem import LOW_GAMMAS, ODD_GAMMAS, other_gammas
 from dptui.diagnose.parse import Reading, Table
+from dptui.diagnose.parse.layouts import USUAL_LAYOUTS
 from dptui.diagnose.why import rounds
 from dptui.diagnose.why.budget import WHOLE_SEARCH
 from dptui.diagnose.why.clues import constant_of
 from dptui.diagnose.why.evidence import is_worth_offering, ranked, suited
 from dptui.diagnose.why.match import Candidate, Match, matched
 from dptui.diagnose.why.reference import Reference
-from dptui.diagnose.why.runs import last_table, valued
+from dptui.diagnose.why.runs import has_only_snapshots, last_table, valued
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION, VALUE_ITERATION, Method
 from dptui.scenario.scenario import Scenario
 
@@ -30,6 +31,7 @@ CONVENTIONS_WORK = 500_000  # allowed for each run, even once the search for cau
 KNOWN_CAUSES = "the known causes"  # the one stage whose being cut short is reported
 FEWEST_PAIRED, MOST_PAIRED = 5, 16  # causes paired with every other; a few more after a match find its rivals
 MEASURED_SWEEPS = 40
+OTHER_READING = 2  # another layout, or the other question, must leave this many times less disorder
 
 
 class Search:
@@ -37,7 +39,7 @@ class Search:
 
     def __init__(self, scenario: Scenario, questions: dict[Method, Reference], readings: list[Reading]):
         self.scenario, self.questions, self.readings = scenario, questions, readings
-        self.right, self.other = questions.values()
+        self.right = next(iter(questions.values()))
         self.matches: list[Match] = []
         self._own, self._budget, first = scenario.spec.solver.method, self.right.budget, readings[0]
         self.has_rounds = self._own.improves or first.method is POLICY_ITERATION or len(first.policies) > 1
@@ -56,8 +58,11 @@ class Search:
             return any(match.is_right and match.is_exact for match in self.matches)
 
         for method, reference in self.questions.items():
-            if self._table or method.optimizes or not self._own.optimizes:
-                self._verify(self._candidate(method, ()), reference, self.readings)
+            is_fair = method.optimizes or not self._own.optimizes  # to judge a policy alone by
+            readings = [
+                one for one in self.readings if is_fair or (valued(one) and not has_only_snapshots(one))
+            ]
+            self._verify(self._candidate(method, ()), reference, readings)
             if self._table and not is_settled():
                 conventions = [cause for cause in self._causes[method] if cause.is_convention]
                 sets = [*zip(conventions), *combinations(conventions, 2)]
@@ -81,6 +86,17 @@ class Search:
             causes, method = first.candidate.causes, first.candidate.method
             if first.fit.error and causes and method in self.questions:  # one more cause may give every digit
                 self._try("the last digits", method, ((*causes, other) for other in self._causes[method]))
+
+    def neatest(self, questions: Sequence[Reference]) -> tuple[Reading, Reference, Audit]:
+        """The layout and the question under which the last table comes nearest to obeying the Bellman equation."""
+        options, usual = [], (self.readings[0].layout, *USUAL_LAYOUTS)
+        for reference, reading in product(questions, self.readings):
+            if (table := last_table(reading, reference.plan)) and reading.layout in usual:
+                audit = Audit(reference.scenario, table, table)
+                is_plain = reference is self.right and reading.layout == self.readings[0].layout
+                disorder = audit.disorder if table.present.any() else np.inf
+                options.append((disorder * (1 if is_plain else OTHER_READING), reading, reference, audit))
+        return min(options, key=lambda option: option[0])[1:]
 
     @cached_property
     def _causes(self) -> dict[Method, list[Cause]]:
@@ -124,23 +140,14 @@ class Search:
             self._verify(candidate, reference, self.readings)
 
     def _with_gamma(self, table: Table) -> None:
-        layouts = (
-            self.readings[0].layout,
-            self._neatest_layout(),
-        )  # from here on, the others are too far-fetched
+        # From here on, only two layouts are worth the time.
+        layouts = [one.layout for one in (self.readings[0], self.neatest([self.right])[0])]
         self._tried = [one for one in self._tried if one.layout in layouts]
         gammas, odd = with_id(self._causes[self._method], "gamma"), other_gammas(self.scenario, ODD_GAMMAS)
         self._try("other rewards and chances", self._method, self._fitted(zip(gammas), table))
         self._try("unusual gammas", self._method, self._in_either_update(zip(odd)))
         for method in self._own_methods:
             self._try("known causes with another gamma", method, product(self._causes[method], gammas))
-
-    def _neatest_layout(self) -> str:
-        """The one in which the table comes nearest to obeying the Bellman equation."""
-        tables = {
-            one.layout: table for one in self._tried[::-1] if (table := last_table(one, self.right.plan))
-        }
-        return min(tables, key=lambda name: Audit(self.right.scenario, tables[name], tables[name]).disorder)
 
     def _fitted(self, sets: CauseSets, table: Table) -> Iterator[Sequence[Cause]]:
         """Each set of causes, with each reward or chance that makes the table obey the Bellman equation."""

@@ -5,19 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.diagnose.actions import Judged, greedy, judged
-from dptui.diagnose.audit import Audit, first_wrong_sweep
-from dptui.diagnose.parse import Policy, Reading, Table
-from dptui.diagnose.parse.layouts import USUAL_LAYOUTS
+from dptui.diagnose.audit import first_wrong_sweep
+from dptui.diagnose.parse import Policy
 from dptui.diagnose.why.clues import bellman_clues, glaring, likeness, policy_clues, worst_first
 from dptui.diagnose.why.match import Match
 from dptui.diagnose.why.reference import Reference
 from dptui.diagnose.why.result import Clue, Diagnosis
 from dptui.diagnose.why.runs import last_policy, last_table
-from dptui.diagnose.why.search import Search
+from dptui.diagnose.why.search import OTHER_READING, Search
 from dptui.engine.arrays import Floats
 from dptui.engine.settings import VALUE_ITERATION
-
-OTHER_READING = 2  # another layout, or the other question, must leave this many times less disorder
 
 
 def unexplained(search: Search, is_fixed: bool) -> Diagnosis:
@@ -36,41 +33,26 @@ def unexplained(search: Search, is_fixed: bool) -> Diagnosis:
 
 
 def _wrong_values(search: Search, diagnosis: Diagnosis, is_fixed: bool) -> Diagnosis:
-    right, other = search.right, search.other
-    audits: list[tuple[float, Audit, Reading]] = []
-    for reference in [right] if is_fixed else [right, other]:
-        for reading in [one for one in search.readings if one.layout in USUAL_LAYOUTS]:
-            if (table := last_table(reading, reference.plan)) and table.present.any():
-                audit = Audit(reference.scenario, table, table)
-                is_turned = reading.layout != "as-is" and search.readings[0].layout == "as-is"
-                is_plain = reference is right and not is_turned
-                audits.append((audit.disorder * (1 if is_plain else OTHER_READING), audit, reading))
-    if not audits:
-        return diagnosis
-    _, audit, reading = min(audits, key=lambda entry: entry[0])
-    table, reference = audit.after, right if audit.scenario is right.scenario else other
-    differs = diagnosis.differs if reference.result is None else table.differs(reference.result)
-    diagnosis = replace(diagnosis, reading=reading, values=table.numbers, differs=differs)
-    history = (
-        None if search.has_rounds or not reading.tables else first_wrong_sweep(audit.scenario, reading.tables)
+    reading, reference, audit = search.neatest(
+        [search.right] if is_fixed else list(search.questions.values())
     )
-    alike = likeness(table, reference)
-    if history is None and (reference.plan.horizon or not audit.broken.any()):
-        return _compared_only(diagnosis, table, reference.result, alike)
-    audit = history or audit
-    clues = [alike] if alike else list(bellman_clues(audit))
-    return replace(diagnosis, suspects=tuple(audit.suspects), audit=audit, clues=tuple(clues))
-
-
-def _compared_only(diagnosis: Diagnosis, table: Table, right: Floats | None, alike: Clue | None) -> Diagnosis:
-    """Where the Bellman equation shows nothing: with few values, few digits, or a horizon."""
-    states = np.flatnonzero(diagnosis.differs)
-    if right is None or not len(states):
+    table, right = audit.after, reference.result
+    differs = diagnosis.differs if right is None else table.differs(right)
+    diagnosis = replace(diagnosis, reading=reading, values=table.numbers, differs=differs)
+    alike = tuple(filter(None, [likeness(table, reference)]))
+    history = None if search.has_rounds else first_wrong_sweep(reference.scenario, reading.tables)
+    if history or (audit.broken.any() and not reference.plan.horizon):
+        audit = history or audit
+        return replace(
+            diagnosis, suspects=tuple(audit.suspects), audit=audit, clues=alike or bellman_clues(audit)
+        )
+    if right is None or not differs.any():
         return diagnosis
-    suspects = states[np.argsort(-table.excess(right)[states], kind="stable")].tolist()
+    # The Bellman equation shows nothing with few values, few digits, or a horizon.
+    suspects = sorted(np.flatnonzero(differs).tolist(), key=(-table.excess(right)).__getitem__)
     state = suspects[0]
     clue = Clue("differs", state=state, yours=float(table.numbers[state]), right=float(right[state]))
-    return replace(diagnosis, suspects=tuple(suspects), clues=(clue, *filter(None, [alike])))
+    return replace(diagnosis, suspects=tuple(suspects), clues=(clue, *alike))
 
 
 def _wrong_policy(search: Search, diagnosis: Diagnosis) -> Diagnosis:
