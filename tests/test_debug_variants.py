@@ -181,3 +181,33 @@ def test_the_report_says_which_convention(tmp_path):
     run = record(WORLD)
     outcome = Outcome(load_program(tmp_path / "main.py"), run, judge(run, load("world4x3")))
     assert "You sweep in place" in "".join(line.plain for line in verdict_lines(outcome))
+
+
+def test_two_variants_at_once():
+    certain = {"(0.8, go(s, a)), (0.1, go(s, a + 1)), (0.1, go(s, a - 1))": "(1, go(s, a))"}
+    found = judged(WORLD, ON_ENTRY | certain | {"1.0, -0.04": "0.9, -0.04"})
+    assert (found.verdict, found.fault) == ("different-problem", None)
+
+
+def test_an_edit_may_not_leave_the_loop_to_its_limit():
+    wrong = {"max(delta, abs(v - V[s]))": "0"}
+    first = judged(WORLD, wrong)
+    assert first.fault.kind == "stops-early"
+    assert judged(WORLD, {}, first).verdict == "convention"
+    assert judged(WORLD, wrong | {"        break": "        pass"}, first).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "cause"),
+    [
+        (WORLD, {"key=lambda a: q(s, a))": "key=lambda a: -q(s, a))"}, None),
+        (WORLD, {"pi = {s: max(": "pi = {s: min("}, "worst"),
+        (SQUARE, {"v = max(-1 + V[t] for t in moves(r, c))": (
+            "total, qs = 0, []\n        for t in moves(r, c):\n            total += V[t] - 1\n"
+            "            qs.append(total)\n        v = min(qs)"
+        ), "while True": "for _ in range(3)"}, "piles-up"),
+    ],
+)  # fmt: skip
+def test_the_cause_is_named_where_it_shows(source, edits, cause):
+    found = judged(source, edits)
+    assert (found.verdict, found.fault.cause) == ("mistake", cause)

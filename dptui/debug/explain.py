@@ -136,7 +136,7 @@ class _Explanation:
                 if part.reads
             ]
         ):
-            fault = replace(fault, cause="piles-up")
+            fault, scores = replace(fault, cause="piles-up"), merged(scaled(scores, 0.7), self._adding_up())
         elif fault.part == "model" and Classifier(self._comparison).is_transposed():
             fault = replace(fault, cause="transposed")
         scores = merged(scores, flat(self._loop.ran, ANYWHERE_IN_THE_LOOP))
@@ -212,6 +212,18 @@ class _Explanation:
         first, *others = rows.values()
         times = {form.time for form in forms.values()}
         return any(first) and all(row == first for row in others) and 0 < len(times) <= len(first)
+
+    def _adding_up(self) -> Scores:
+        """The 0 that all the sums start from, and the lines that read the table into them."""
+        sums = [part for part in self._comparison.sums(self._cell) if part.reads]
+        literals = self._recording.literals(sums[0].sites & sums[-1].sites & ~self._recording.good_keys)
+        reading = favouring(
+            flat(sums[-1].reads[-1].sites, 0.9, only_data=True),
+            self._recording,
+            {"update": 1.1, "read": 1},
+            0,
+        )
+        return merged(reading, {site: 1.05 for site, number in literals.items() if number == 0})
 
     def _repeating(self) -> Scores:
         """Lines such as x = [[0] * n] * m, which are all arithmetic and yet feed no backup."""

@@ -13,11 +13,9 @@ from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, off_lines, 
 from dptui.debug.findings import Fault, Kind, Part
 from dptui.debug.recording import Recording
 from dptui.debug.stopping import backup_sites
-from dptui.debug.terms import SENTINEL, same
 from dptui.engine.arrays import Mask
 
 TIE = 1e-3  # of the spread of the values: programs round their q, or allow a margin, before they compare them
-LEAST_MOVES, MAX_MOVES = 4, 9  # with fewer, one state's q could pass for another's
 NEAR = 0.05  # of the largest value
 
 
@@ -88,46 +86,6 @@ def wrong_end(checked: Checked) -> Flaw | None:
     state = int(wrong.argmax())
     fault = replace(policy_fault("not-greedy", checked, state, int(taken[state]), greedy), cause="worst")
     return Flaw(fault, {site: 1.0 for _, site in loop.directions})
-
-
-def wrong_move(recording: Recording, checked: Checked) -> Flaw | None:
-    """A wrong successor that only the policy step shows, since no policy that is evaluated takes that action."""
-    reference, comparison = checked.replay.reference, checked.comparison(checked.replay.table.sweeps[-1])
-    if checked.policy is None or checked.replay.alignment.actions is not None or not checked.loop.compared:
-        return None
-    if reference.actions > MAX_MOVES or reference.size > len(checked.loop.compared) * 2:
-        return None
-    sets = [
-        [comparison.linear(part) for part in sums if part.reads or abs(part.constant) < SENTINEL]
-        for sums in checked.loop.compared
-    ]
-    counts = [Counter(option.signature for option in options) for options in sets]
-    for state in np.flatnonzero(reference.open & reference.matters).tolist():
-        rights = {
-            a: comparison.right(a, state) for a in np.flatnonzero(reference.available[:, state]).tolist()
-        }
-        wanted = Counter(right.signature for right in rights.values())
-        if len(rights) < LEAST_MOVES or wanted in counts:
-            continue
-        for options, count in zip(sets, counts, strict=True):
-            if len(options) == len(rights) and (count - wanted).total() == 1:
-                theirs = next(option for option in options if option.signature in count - wanted)
-                action = next(a for a, right in rights.items() if right.signature in wanted - count)
-                read, right = {*theirs.sites} - {-1}, reference.successors(action, state)
-                if read - right.keys() and not same(theirs.constant, rights[action].constant):
-                    others = [each.all_sites for some in sets for each in some if each is not theirs]
-                    fault = Fault(
-                        "model", "successor", state, action, yours=(*sorted(read),), right=(*right,)
-                    )
-                    scores = merged(
-                        spectrum([theirs.all_sites], others),
-                        scaled(policy_scores(recording, checked), 0.6),
-                        favouring(
-                            flat(theirs.all_sites, 0.9), recording, {"test": 1, "compare": 1, "table": 1}, 0
-                        ),
-                    )
-                    return Flaw(fault, scores)
-    return None
 
 
 def policy_scores(recording: Recording, checked: Checked) -> Scores:

@@ -81,12 +81,10 @@ def _runs_to_its_limit(recording: Recording, checks: Sequence[Checked], rounds: 
     if rounds is None or rounds.ending != "ran-out" or len(checks) <= IDLE_ROUNDS:
         return False
     last, head = checks[-1], recording.sites[rounds.loop].place
-    return any(recording.sites[site].place != head for site in recording.exit_sites(rounds.loop)[0]) and all(
-        np.array_equal(each.values, last.values)
-        and each.policy is not None
-        and np.array_equal(each.policy, last.policy)
-        for each in checks[-IDLE_ROUNDS:]
-    )
+    has_test = any(recording.sites[site].place != head for site in recording.exit_sites(rounds.loop)[0])
+    idle = checks[-IDLE_ROUNDS:]
+    policies = {None if each.policy is None else each.policy.tobytes() for each in idle}
+    return has_test and len(policies) == 1 and all(np.array_equal(each.values, last.values) for each in idle)
 
 
 def _repeats(checks: Sequence[Checked]) -> bool:

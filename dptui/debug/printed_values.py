@@ -55,9 +55,12 @@ def right_layouts(passage: Passage, groups: Sequence[Group]) -> tuple[str, ...]:
     finals = [group.checks[-1] for group in groups if group.checks[-1].replay.reference.size == size]
     found = [_right_layout(each, passage, finals) for each in passage.tables]
     found += [_right_q_layout(each, passage, finals) for each in passage.q_tables]
-    wanted = passage.checked.replay.reference.open & passage.checked.replay.reference.matters
-    is_drawn = any(each.ways[0].is_drawn and each.ways[0].present[wanted].all() for each in passage.tables)
-    if not any(found) and not is_drawn:
+    replay = passage.checked.replay
+    wanted = replay.reference.open & replay.reference.matters
+    complete = [each.ways[0] for each in passage.tables if each.ways[0].present[wanted].all()]
+    # A program that numbers its states in its own way may label them so too.
+    has_own_labels = replay.alignment.layout != "as-is" and not any(table.is_drawn for table in complete)
+    if not any(found) and (not complete or has_own_labels):
         found = [_listed_layout(passage, checked) for checked in finals[-2:]]
     return tuple(filter(None, found))
 
@@ -174,7 +177,8 @@ def _wrong_tables(
     yield from (("stale-print", printed, table) for printed, table in stale[-1:])
     for printed in others[::-1]:
         nearest = min(printed.ways, key=lambda table: _differs(table, checked.values, checked).sum())
-        if _is_garbled(nearest, checked):
+        # In the right order under other labels, it is as likely that those were misread.
+        if _is_garbled(nearest, checked) and (nearest.is_drawn or not _listed_layout(passage, checked)):
             yield "wrong-print", printed, printed.ways[0] if is_turned_wrongly(nearest, passage) else nearest
 
 

@@ -32,31 +32,39 @@ def check_printing(
     recording: Recording, groups: Sequence[Group], output: str, has_stored_policy: bool
 ) -> PrintCheck:
     groups = groups[-MAX_READ_RUNS:]
-    values: tuple[str, ...] = ()
-    policies: tuple[str, ...] = ()
-    flaws, unread = [], list[Line]()
-    for passage in passages(recording, groups, output):
-        of_values, of_policies = _check_passage(passage, groups, has_stored_policy)
-        values, policies = values + of_values.layouts, policies + of_policies.layouts
-        for found in (of_values, of_policies):
-            if found.fault:
-                scores = _scores(recording, passage, found.fault, found.lines)
-                flaws.append(
-                    Flaw(found.fault, scores, progress=(len(values + policies), -found.wrong_states))
-                )
-            elif found.is_unread:
-                unread += found.lines[:1]
-    # From here on it is about the last passage.
-    has_unread_policy = of_policies.is_unread or (bool(passage.unread) and passage.checked.loop.decides)
-    if not of_values.layouts and not of_values.fault:
-        logged = right_layouts(end_of_log(recording, groups[-1], output), groups[-1:])
-        values += () if of_values.is_unread else logged[-1:]
-    if not values or (has_unread_policy and not policies):
-        unread += [line for lines in passage.unread for line in lines[:1]]
-    is_doubtful = (of_values.is_unread and not values) or (
-        has_unread_policy and not (policies or has_stored_policy)
+    parts = list(passages(recording, groups, output))
+    if not any(each.is_whole for each in parts[-1].tables):
+        parts[-1:-1] = _last_logged(end_of_log(recording, groups[-1], output))
+    checks = [_check_passage(passage, groups, has_stored_policy) for passage in parts]
+    values = tuple(layout for found, _ in checks for layout in found.layouts)
+    policies = tuple(layout for _, found in checks for layout in found.layouts)
+    every = [(passage, found) for passage, pair in zip(parts, checks, strict=True) for found in pair]
+    flaws = (
+        Flaw(
+            found.fault,
+            _scores(recording, passage, found.fault, found.lines),
+            progress=(len(values + policies), -found.wrong_states),
+        )
+        for passage, found in every
+        if found.fault
     )
-    return PrintCheck(next(iter(flaws), None), values, policies, tuple(dict.fromkeys(unread)), is_doubtful)
+    unread = [line for _, found in every if found.is_unread for line in found.lines[:1]]
+    last, (last_values, last_policies) = parts[-1], checks[-1]
+    lacks_policy = not policies and (
+        last_policies.is_unread or bool(last.unread and last.checked.loop.decides)
+    )
+    if not values or lacks_policy:
+        unread += [line for lines in last.unread for line in lines[:1]]
+    is_doubtful = (last_values.is_unread and not values) or (lacks_policy and not has_stored_policy)
+    return PrintCheck(next(flaws, None), values, policies, tuple(dict.fromkeys(unread)), is_doubtful)
+
+
+def _last_logged(log: Passage) -> list[Passage]:
+    """A program may print its result just before it leaves the loop, or print every sweep and no more."""
+    lines = [line for line, _ in shows_values(log)]
+    if lines:
+        return [log.from_line(max(lines))]
+    return [log] if right_layouts(log, [log.group]) and not log.policies else []
 
 
 def _check_passage(

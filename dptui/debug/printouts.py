@@ -81,6 +81,10 @@ class Passage:
             counts[span.lines] += sum(bool(each[1]) for each in _NUMBER.finditer(part))
         return counts.most_common(1)[0][0] if counts else ()
 
+    def from_line(self, line: int) -> "Passage":
+        rest = self._text.split("\n", line - 1)[-1]
+        return Passage(self._recording, self.group, rest, self._start + len(self._text) - len(rest))
+
     def printers(self, line: int, earlier: int = 0) -> tuple[Line, ...]:
         """The program's lines behind a table that starts on this line of the passage, after `earlier` others."""
         offset = self._start + sum(len(each) + 1 for each in self._text.split("\n", line)[: line - 1])

@@ -11,13 +11,14 @@ from dptui.debug.backups import NEARLY_OPTIMAL, Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines
 from dptui.debug.explain import explain, explain_latent, explain_terms
 from dptui.debug.findings import Fault
-from dptui.debug.greedy import policy_scores, wrong_end, wrong_move
+from dptui.debug.greedy import policy_scores, wrong_end
 from dptui.debug.policy_step import check_iteration
 from dptui.debug.recording import Recording
 from dptui.debug.recovery import Recovered
 from dptui.debug.runs import Group
 from dptui.debug.stopping import check_stop
 from dptui.debug.stored_policies import check_stored
+from dptui.debug.untaken_moves import wrong_move
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION
 
 

@@ -22,6 +22,7 @@ from dptui.diagnose.causes.cause import Verdict
 from dptui.engine.arrays import Floats
 from dptui.engine.settings import EVALUATION, Method
 
+SHOWN_SWEEPS = 5  # so few are made to be looked at, and not in the hope of converging
 APPROXIMATE = 0.03  # programs cut car rental's Poisson tails short, each in its own way
 
 
@@ -168,12 +169,13 @@ class Judgement:
         ]
         if all(check.flaw for check in checks):
             return checks
-        # A run of a few sweeps, or of some other policy, is no fault in a program that also does more.
-        is_excused = [
-            check.flaw and check.flaw.verdict != "mistake" and check.flaw.fault.part != "model"
-            for check in checks
+        done = {
+            group.checks[-1].loop.site for group, check in zip(groups, checks, strict=True) if not check.flaw
+        }
+        return [
+            RunCheck() if check.flaw and _is_an_aside(check.flaw, group, done) else check
+            for group, check in zip(groups, checks, strict=True)
         ]
-        return [RunCheck() if excused else check for check, excused in zip(checks, is_excused, strict=True)]
 
     def _checked(self, has_stored_policy: bool) -> tuple[Part, ...]:
         kind = self.printed.flaw.fault.kind if self.printed.flaw else ""
@@ -247,6 +249,16 @@ class Judgement:
             progress=(1, len(groups), Stage.DONE),
             restart=nearer_start(groups[-1], findings.answer),
         )
+
+
+def _is_an_aside(flaw: Flaw, group: Group, finished_loops: set[int]) -> bool:
+    """A run of some other policy, or of a few sweeps to show them, is no fault in a program that also does more."""
+    if flaw.verdict != "unfinished":
+        return flaw.verdict != "mistake" and flaw.fault.part != "model"
+    loop = group.checks[-1].loop
+    return loop.site in finished_loops or (
+        not loop.tests and (group.sweeps <= SHOWN_SWEEPS or not group.method.optimizes)
+    )
 
 
 def _parameters(groups: Sequence[Group], setting: Setting) -> tuple[Parameter, ...]:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from dptui.debug.findings import Findings, Line, Option, Parameter, RunSummary, Term, Write
 from dptui.debug.flow import Outcome, Progress
+from dptui.debug.own_model import END
 from dptui.debug.patch import Change, Patch
 from dptui.debug.source import Place
 from dptui.diagnose.causes.cause import Verdict
@@ -84,7 +85,8 @@ def verdict_lines(outcome: Outcome) -> Iterator[Text]:
         yield _text(
             "No bundled scenario fits, so your program is checked against its own model, read from its run."
         )
-        yield from [_text(_own_model(findings.scenario))] if findings.scenario else []
+        if findings.scenario and not (findings.fault and findings.fault.part == "model"):
+            yield _text(_own_model(findings.scenario))
     yield from (_text(_watched(run, len(findings.runs) > 1)) for run in findings.runs[:MAX_RUNS])
     if len(findings.runs) > MAX_RUNS:
         yield _text(f"Watched {len(findings.runs) - MAX_RUNS:,} more runs.")
@@ -106,10 +108,11 @@ def _own_model(scenario: Scenario) -> str:
     most = int(model.available.sum(axis=0).max())
     best = "least" if model.minimize else "greatest"
     choice = f"the {best} q of up to {most} actions" if most > 1 else "one action or policy in each"
-    ends = [state_name(problem, state) for state in range(problem.size) if not model.acting[state]]
-    ending = f"Never updated: {listing(ends, MAX_TERMS)}." if ends else "No state ends the episode."
+    states = [state for state in range(problem.size) if problem.label(state) != END]
+    ends = [state_name(problem, state) for state in states if not model.acting[state]]
+    ending = f" Its sweeps never update {listing(ends, MAX_TERMS)}." if ends else ""
     return (
-        f"It has {_counted(problem.size, 'state')} and γ = {short(model.gamma)}, and takes {choice}. {ending}"
+        f"It has {_counted(len(states), 'state')} and γ = {short(model.gamma)}, and takes {choice}.{ending}"
     )
 
 
