@@ -117,7 +117,9 @@ def test_one_arrow_all_over_is_quoted_as_printed(findings):
 
 def test_a_result_printed_just_before_the_break_is_checked(findings):
     edits = {"for i in range(5): print(*[round(V[i, j], 2) for j in range(5)])\n": ""}
-    edits["        break"] = "        for i in range(5): print(*[round(V[j, i], 2) for j in range(5)])\n        break"
+    edits["        break"] = (
+        "        for i in range(5): print(*[round(V[j, i], 2) for j in range(5)])\n        break"
+    )
     assert findings(GRID, edits, "grid5_forbidden").fault.layout == "transposed"
 
 
