@@ -371,3 +371,23 @@ def test_any_values_may_be_called_the_initial_ones():
     noise = table(load("world4x3"), np.random.default_rng(0).normal(0, 3, 12))
     assert is_right(load("world4x3"), f"Initial values\n{noise}Final values\n{WORLD}")
     assert not is_right(load("world4x3"), f"Values of the random policy\n{noise}Final values\n{WORLD}")
+
+
+def test_early_q_tables_may_come_before_the_final_values():
+    scenario = load("grid2_by_hand")
+    tables = [scenario.plan.q(last_step(scenario.plan, k).values).T for k in (0, 1)]
+
+    def printed():
+        early = "".join(f"Q table, k={k}\n{q.round(2)}\n" for k, q in enumerate(tables))
+        return early + "Final values\n9.000 10.000\n10.000 10.000"
+
+    assert is_right(scenario, printed())
+    tables[1][0, 0] -= 0.5
+    assert not is_right(scenario, printed())
+
+
+def test_the_random_policys_values_may_come_before_value_iteration():
+    runs = [load("grid4_two_exits", {"solver.algorithm": name}) for name in ("eval", "vi")]
+    walk, best = (table(run, last_step(run.plan).values) for run in runs)
+    assert is_right(runs[1], f"(a) random policy\n{walk}(b) value iteration\n{best}")
+    assert not is_right(runs[1], f"(a) policy iteration\n{walk}(b) value iteration\n{best}")

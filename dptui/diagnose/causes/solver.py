@@ -119,7 +119,8 @@ def _first_policies(scenario: Scenario) -> Iterator[Cause]:
         if solver.method.improves:
             yield convention(changes, f"starts from {name}", "start from the same one", rounds_only=True)
         else:
-            cause = other_problem(changes, f"evaluates {name}", "Evaluate this scenario's policy.")
+            fix = f"Evaluate this scenario's policy. If yours was meant, add --set solver.policy={policy}."
+            cause = other_problem(changes, f"evaluates {name}", fix)
             yield cause if policy == "uniform" else cause.unusual()
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from dptui.diagnose.causes.cause import PASSING, Verdict, gravest
 from dptui.diagnose.parse import MAX_PASTE_BYTES, Policy, Printout, Reading, read
+from dptui.diagnose.parse.prose import Caption
 from dptui.diagnose.why.budget import Budget, Cancelled, Watcher
 from dptui.diagnose.why.counts import diagnose_counts
 from dptui.diagnose.why.explain import explained
@@ -126,7 +127,9 @@ def _is_side_run(run: Diagnosis) -> bool:
         return False
     if named is EVALUATION and differences == {"solver.policy"}:
         return True
-    claims_optimal = (named and named.optimizes) or (last and last.caption.claims_optimal)
+    caption = last.caption if last else Caption()
+    is_a_first_policys = caption.is_start and caption.names_policy  # as in "the random policy"
+    claims_optimal = caption.claims_optimal or (named and named.optimizes and not is_a_first_policys)
     return differences == {"solver.algorithm"} and (first.point.method.optimizes or not claims_optimal)
 
 

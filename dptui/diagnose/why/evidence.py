@@ -103,6 +103,8 @@ def _bits_to_offer(match: Match, table: Table, right: Reference) -> float:
         return np.inf if is_local else LIKELY_BITS / 2 if is_finished else FITTED_BITS
     if _is_fitted(match):
         return FITTED_BITS
+    if match.left_over and (len(differences) > 1 or match.candidate.is_other_question):
+        return LIKELY_BITS
     return 0 if len(differences) == 1 and match.reading.drawn == "as-is" else PAIR_BITS
 
 

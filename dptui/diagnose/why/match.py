@@ -112,6 +112,9 @@ def matched(candidate: Candidate, reference: Reference, reading: Reading, has_ro
         wrong.append(None if policy.is_right else printed)
     for item in reading.q_tables[-1:]:
         naming = _q_naming(match, item)
+        if not naming and item.caption.step is not None and item is not last_of(valued(reading)):
+            own = reference.locate(implied_values(item, reference.plan))  # it is a step on the way
+            naming = _q_naming(replace(match, fit=own), item) if own else None
         match = replace(match, naming=naming or match.naming)
         wrong.append(None if naming else item)
     return replace(match, left_over=tuple(filter(None, [*wrong, *_left_over(match, has_rounds)])))

@@ -125,7 +125,7 @@ class Search:
         for method, causes in self._causes.items():
             differences = [cause for cause in causes if not cause.is_convention]
             self._try(KNOWN_CAUSES, method, self._in_either_update(zip(differences)))
-        if not any(match.is_right for match in self.best()):
+        if not any(match.fit.finished and not match.candidate.differences for match in self.best()):
             self._any_policy(table)
             self._try("other rewards and chances", self._method, self._fitted([()], table))
 
