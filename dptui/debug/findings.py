@@ -63,6 +63,7 @@ Cause = Literal[
     "transposed",  # the chances are those of coming from each state
     "shared-rows",  # the rows of the table are one list
     "piles-up",  # each action's sum goes on from the one before
+    "one-snapshot",  # the tables that are kept from early sweeps all show the last
     "policy-sum",  # the chances that do not add up to 1 are those of an improved policy
     "no-reward",  # the policy step ranks actions by the next state's value alone
     "worst",  # the policy step takes the worst q

@@ -164,7 +164,12 @@ def _as_an_edit(run: Run, recording: Recording, like: Findings) -> Findings:
     if setting.recovered:
         findings = _own_problem(run, recording, setting)
     else:
-        setting = replace(setting, may_fit=bool(like.parameters), allows_unread=mends.had_unread_print(like))
+        setting = replace(
+            setting,
+            may_fit=bool(like.parameters),
+            allows_unread=mends.had_unread_print(like),
+            trusts_stored=mends.keeps_its_policy(like),
+        )
         findings = Judgement(run, recording, setting).findings()
     if not mends.solves_the_same_problem(findings, like):
         return replace(findings, verdict="unknown", progress=())

@@ -6,6 +6,7 @@ from dptui.debug.findings import Findings
 from dptui.debug.printing import PrintCheck
 from dptui.debug.reference import Reference
 from dptui.debug.runs import Group
+from dptui.debug.stopping import is_counted
 
 
 def evades(edited: Findings, original: Findings) -> bool:
@@ -108,17 +109,24 @@ def _drops_the_test(edited: Findings, original: Findings) -> bool:
     if not _is_about(original, "stop", "loop"):
         return False
     pairs = zip(original.details.groups, edited.details.groups, strict=False)
-    return any(
-        was_tested and not is_tested
-        for old, new in pairs
-        for was_tested, is_tested in zip(
-            _ends_by_tests(original, old), _ends_by_tests(edited, new), strict=True
+    return any(_tested_loops(original, old) - _tested_loops(edited, new) for old, new in pairs)
+
+
+def _tested_loops(findings: Findings, group: Group) -> set[str]:
+    """Which of the sweeps and the rounds have a test, and were not ended by their count."""
+    recording, last, rounds = findings.details.recording, group.checks[-1], group.rounds
+    found = set()
+    if recording.exit_sites(last.loop.site)[0] and not is_counted(recording, last):
+        found.add("sweeps")
+    if rounds and (tests := recording.exit_sites(rounds.loop)[0]):
+        is_tested_at_the_top = any(
+            recording.sites[site].place == recording.sites[rounds.loop].place for site in tests
         )
-    )
+        if rounds.ending != "ran-out" or is_tested_at_the_top:
+            found.add("rounds")
+    return found
 
 
-def _ends_by_tests(findings: Findings, group: Group) -> tuple[bool, bool]:
-    """Whether the sweeps have a test that can end them, and whether the rounds have."""
-    recording, last = findings.details.recording, group.checks[-1]
-    has_test = bool(last.loop.tests) and bool(recording.exit_sites(last.loop.site)[0])
-    return has_test, bool(group.rounds and recording.exit_sites(group.rounds.loop)[0])
+def keeps_its_policy(original: Findings) -> bool:
+    """Whether the print-out bore out that the stored policy is wrong. Then a new print-out cannot clear it."""
+    return _is_about(original, "policy") and original.details.printed.flaw is not None

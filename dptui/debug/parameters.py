@@ -74,7 +74,8 @@ def _is_ignored(recording: Recording, checked: Checked, parameter: Parameter) ->
     # A default in a function's signature is there to be overridden, and a number in a formula has another job.
     setting = {site.place for site in recording.sites if site.kind in ("assign", "call")}
     formulas = {site.place for site in recording.sites if site.kind == "arithmetic"}
-    return any(site.number == own and site.place in setting - formulas for site in recording.sites)
+    places = {site.place for site in recording.sites if site.number == own} - formulas - {parameter.line}
+    return bool(places & setting if parameter.line in setting else places)
 
 
 def _is_short(number: float) -> bool:

@@ -44,6 +44,35 @@ def wrong_values(passage: Passage, groups: Sequence[Group], policies: Set[tuple[
     return _unread(passage, others) if is_last else ValuesCheck()
 
 
+def repeated_snapshots(passage: Passage) -> ValuesCheck | None:
+    """Tables that are headed as early sweeps, and all show the last."""
+    checked = passage.checked
+    sweeps = {sweep.number: sweep for sweep in checked.replay.table.sweeps}
+    found = {}
+    for printed in (each for each in passage.tables if each.is_whole and len(passage.group.checks) == 1):
+        table, step = printed.ways[0], printed.ways[0].caption.step
+        # Sweeps may be counted from 0.
+        if step is not None and {step + 1, step + 2} <= sweeps.keys() and _shows(table, checked):
+            then, later = (
+                checked.replay.seen(side, checked.policy)
+                for side in (sweeps[step + 1].before, sweeps[step + 2].before)
+            )
+            if _differs(table, later, checked).any():
+                state = int(_differs(table, then, checked).argmax())
+                right = float(checked.replay.alignment.sign * then[state])
+                fault = Fault(
+                    "print",
+                    "wrong-print",
+                    state,
+                    yours=float(table.numbers[state]),
+                    right=right,
+                    sweep=step,
+                    cause="one-snapshot",
+                )
+                found[step] = ValuesCheck((), fault, printed.lines)
+    return found[max(found)] if len(found) > 1 else None
+
+
 def shows_values(passage: Passage) -> set[tuple[int, int]]:
     """The positions of the tables that hold the run's values, in some layout."""
     return {each.position for each in passage.tables if any(_shows(t, passage.checked) for t in each.ways)}

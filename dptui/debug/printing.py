@@ -7,7 +7,13 @@ from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, off_lines, 
 from dptui.debug.findings import Fault, Line
 from dptui.debug.greedy import policy_scores
 from dptui.debug.printed_policies import PolicyCheck, check_policies, is_numbered
-from dptui.debug.printed_values import ValuesCheck, right_layouts, shows_values, wrong_values
+from dptui.debug.printed_values import (
+    ValuesCheck,
+    repeated_snapshots,
+    right_layouts,
+    shows_values,
+    wrong_values,
+)
 from dptui.debug.printouts import Passage, end_of_log, passages
 from dptui.debug.recording import Recording
 from dptui.debug.runs import Group
@@ -76,7 +82,8 @@ def _check_passage(
     candidates = [each for each in passage.policies if each.position not in of_values]
     policies = check_policies(candidates, passage, groups, layouts, has_stored_policy)
     if layouts:
-        return ValuesCheck(layouts), policies
+        repeated = repeated_snapshots(passage) if len(groups) == 1 else None
+        return repeated or ValuesCheck(layouts), policies
     may_be_the_policy = passage.checked.loop.decides and not policies.positions
     whole_numbers = {each.position for each in passage.tables if each.ways[0].integers}
     return wrong_values(
@@ -89,6 +96,13 @@ def _scores(recording: Recording, passage: Passage, fault: Fault, printers: Sequ
     printing = _print_scores(recording, passage, printers)
     if fault.part != "print":
         return merged(policy_scores(recording, checked), scaled(printing, 0.6))
+    if fault.cause == "one-snapshot":
+        keeping = favouring(flat(loop.ran, 1.1), recording, {"store": 1, "call": 0.95, "assign": 0.8}, 0.3)
+        working = [
+            *flat(checked.replay.table.all_sites, 1, only_data=True),
+            *(site for test in loop.tests for site in flat(test.measured_sites, 1, only_data=True)),
+        ]
+        return merged(off_lines(keeping, working, recording, 0.4), scaled(printing, 0.6))
     if fault.kind == "stale-print":
         return merged(scaled(printing, 0.9), _handing_on(recording, passage.group))
     if fault.kind == "wrong-policy-print" and not fault.layout:

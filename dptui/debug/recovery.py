@@ -187,8 +187,7 @@ def _lost_outcomes(recording: Recording, model: OwnModel, loop: Loop) -> Flaw | 
     doubtful = [
         each
         for each in short
-        if len(each.sum.reads) > 1
-        and all(any(same(read.weight / gamma, n) for n in used.values()) for read in each.sum.reads)
+        if all(any(same(read.weight / gamma, n) for n in used.values()) for read in each.sum.reads)
     ]
     return replace(_wrong_sum(recording, model, doubtful, gamma), verdict="unknown") if doubtful else None
 

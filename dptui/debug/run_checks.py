@@ -19,6 +19,7 @@ from dptui.debug.runs import Group
 from dptui.debug.stopping import check_stop
 from dptui.debug.stored_policies import check_stored
 from dptui.debug.untaken_moves import wrong_move
+from dptui.engine.arrays import Floats
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION
 
 
@@ -134,6 +135,27 @@ def _wrong_terms(group: Group) -> float:
     )
 
 
+def _one_action_meant(checked: Checked) -> Floats | None:
+    """One action nearly everywhere, and elsewhere another with the same moves, is that action with a wrong reward."""
+    reference, policy = checked.replay.reference, checked.policy
+    assert policy is not None
+    wanted = reference.open & reference.matters
+    action = int(policy[:, wanted].sum(axis=1).argmax())
+    follows = (
+        policy[action] == 1 if checked.fitting is None else (policy[action] == 1) | checked.fitting[action]
+    )
+    others = np.flatnonzero(wanted & ~follows).tolist()
+    if not 0 < len(others) <= wanted.sum() / 4 or not reference.available[action, wanted].all():
+        return None
+    if any(
+        reference.successors(action, s) != reference.successors(int(policy[:, s].argmax()), s) for s in others
+    ):
+        return None
+    meant = policy.copy()
+    meant[:, wanted] = np.arange(reference.actions)[:, None] == action
+    return meant
+
+
 def _other_policy(recording: Recording, checked: Checked, number: int, must_optimize: bool) -> Flaw | None:
     """A program may evaluate any policy. But one action everywhere, or one action counted twice, is likely a slip."""
     reference, policy = checked.replay.reference, checked.policy
@@ -144,7 +166,11 @@ def _other_policy(recording: Recording, checked: Checked, number: int, must_opti
     given = Checked(checked.loop, checked.replay, reference.given_policy)
     is_usual = given.first_wrong is None or np.allclose(policy[:, wanted], reference.uniform[:, wanted])
     is_certain = np.isin(policy[:, wanted], (0, 1)).all()
-    is_one_action = checked.fitting is not None and checked.fitting[:, wanted].all(axis=1).any()
+    if is_certain and not is_usual and (meant := _one_action_meant(checked)) is not None:
+        flaw = explain(recording, Checked(checked.loop, checked.replay, meant), number, 0)
+        return flaw and replace(flaw, verdict="different-problem")
+    is_swept = checked.loop.ending != "solved"  # so that a lost maximum could leave one action
+    is_one_action = is_swept and checked.fitting is not None and checked.fitting[:, wanted].all(axis=1).any()
     # Where the arithmetic was not followed, a maximum that leaves out a move looks like some policy.
     is_its_own = (
         is_certain

@@ -37,6 +37,7 @@ class Setting:
     may_fit: bool = True  # parameters
     mirrors: bool = False  # see `align`
     allows_unread: bool = False  # a printed result that cannot be checked does not make the verdict unknown
+    trusts_stored: bool = False  # a stored policy that is wrong counts, even if the one printed is right
     variant: tuple[Parameter, ...] = ()  # how `reference` differs from the scenario that was asked for
 
 
@@ -191,7 +192,7 @@ class Judgement:
         printed = self.printed
         if self._setting.recovered and printed.flaw and printed.flaw.fault.kind != "stale-print":
             return flaw  # a recovered model has no map, and no names for its actions
-        if flaw and flaw.is_of_a_stored_policy and printed.policies:
+        if flaw and flaw.is_of_a_stored_policy and printed.policies and not self._setting.trusts_stored:
             return printed.flaw  # what was taken for a policy was something else
         shown = printed.flaw.fault if printed.flaw else None
         if (

@@ -142,6 +142,8 @@ def _special_case(fault: Fault, findings: Findings, slots: dict[str, str]) -> st
             return "Every row of your table is the same list, so writing one row writes them all."
         case Fault(cause="piles-up"):
             return "At {state}, each action's sum goes on from the one before. Each should start at 0."
+        case Fault(cause="one-snapshot"):
+            return "The tables printed for early sweeps all show the last values. Each should be a copy."
         case Fault(cause="policy-sum"):
             return "After an improvement, the chances of your policy at {state} add up to {yours}, not 1."
         case Fault(kind="stops-early", yours=float()) if slots["yours"] != slots["right"]:
