@@ -17,6 +17,7 @@ from dptui.diagnose.parse.rows import Block, Row, is_ruler
 from dptui.diagnose.parse.views import CUTS, Cut, Rows, views
 from dptui.problems.problem import Problem
 
+MOST_PASSES, SPARE_WORK = 6, 2000  # so that the time to cut a block grows only as its length
 WIDEST_LOG = 5  # columns
 SHORTEST_LOG = 5  # numbers, to be taken for a log where they are as many as the states
 
@@ -35,6 +36,7 @@ class Finder:
         self._problem, self._block, self._sizes = problem, block, sizes_of(problem)
         self._entries = Entries(problem, block.heading)
         self._topic, self._actions = self._entries.topic, self._entries.actions
+        self._work = MOST_PASSES * len(block.rows) + SPARE_WORK  # rows that may still be tried
         self._has_arrows = any("action" in row.kinds for row in block.rows)
 
     def tables(self) -> Found:
@@ -56,7 +58,7 @@ class Finder:
 
     def _records(self, rows: Rows) -> Readings | None:
         """None if the keys are not states, and nothing if the rows are no result."""
-        keys = [row.key for row in rows if row.key is not None]
+        keys = tuple(row.key for row in rows if row.key is not None)
         if self._are_rows_of_tables(rows) or not (places := places_of_keys(keys, self._problem)):
             return None
         if self._is_log(rows) or is_a_remark(rows, self._problem):
@@ -81,14 +83,17 @@ class Finder:
         )
 
     def _plain(self, rows: Rows, cuts: Sequence[Cut] = CUTS) -> Found:
+        self._work -= len(rows)
         if self._is_log(rows):
             return Found([])
         if (readings := self._one(rows)) is not None:
             return Found(readings)
         best = Found([], rows)
         for at, cut in enumerate(cuts):
-            pieces = cut(rows, self._problem) if best.left else []
-            if pieces and all(pieces) and pieces != [rows]:
+            pieces = cut(rows, self._problem) if best.left and self._work > 0 else []
+            if pieces not in ([], [rows]) and all(
+                piece and all(row.cells for row in piece) for piece in pieces
+            ):
                 parts = [self._plain(piece, cuts[at + 1 :]) for piece in pieces]
                 found = Found(
                     joined([one.readings for one in parts]), [row for one in parts for row in one.left]
@@ -157,7 +162,7 @@ class Finder:
         if self._has_arrows and all("action" not in row.kinds for row in rows):
             topic = "values" if any("." in cell.text for cell in rows[0].cells) else topic
         for cells in views(rows, self._problem):
-            widths = [len(row) for row in cells if row]
+            widths = tuple(len(row) for row in cells if row)
             if places := places_of_rows(widths, self._problem, may_be_wrapped):
                 self._entries.start_at(rows[0].line)
                 form = "grid" if len(widths) > 1 < max(widths) else "list"
@@ -177,7 +182,7 @@ class Finder:
             fits = widths == {self._actions} and is_alike and not self._has_arrows
         else:
             fits = 1 < max(widths) <= self._actions + 2
-        if not (fits and len(rows) > 1 and (places := places_of_rows([len(rows)], self._problem))):
+        if not (fits and len(rows) > 1 and (places := places_of_rows((len(rows),), self._problem))):
             return []
         self._entries.start_at(line)
         bare = [Row([replace(row.cells[0], before=""), *row.cells[1:]]) for row in rows]

@@ -37,7 +37,7 @@ def with_labelled_rows(text: str, lexicon: Lexicon) -> str:
         if (
             across
             or len(header) > LONGEST_HEADER
-            or re.search(r"[:=\[{]|\d\.|(?i:(?:policy|value) iteration$)", header)
+            or re.search(r"[:={]|(?<!\w)\[|\d\.|(?i:(?:policy|value) iteration$)", header)
         ):
             continue
         for split in _SPLITS:

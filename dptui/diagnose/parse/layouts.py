@@ -90,7 +90,8 @@ def _drawings(problem: Problem) -> list[Mask]:
     return [*_listings(problem), *(listed & ~mask for listed in _listings(problem) for mask in hidden)]
 
 
-def places_of_rows(widths: Sequence[int], problem: Problem, may_be_wrapped: bool = False) -> Places:
+@lru_cache(maxsize=32)
+def places_of_rows(widths: tuple[int, ...], problem: Problem, may_be_wrapped: bool = False) -> Places:
     """For a table without labels: a list, or rows as long as the map's. A wrapped list has other rows."""
     count, is_list = sum(widths), len(widths) < 2 or max(widths) == 1
     if is_list or may_be_wrapped:
@@ -102,7 +103,7 @@ def places_of_rows(widths: Sequence[int], problem: Problem, may_be_wrapped: bool
         (name, grid[listed[grid]])
         for listed in listings[::-1]
         for name, grid in _grids(problem)
-        if list(filter(None, listed[grid].sum(axis=1))) == list(widths)
+        if tuple(filter(None, listed[grid].sum(axis=1))) == widths
     )
     return _numbered(iter(dict(fitting).items()))  # the plainest set of cells, in each layout
 
@@ -111,7 +112,8 @@ def is_sample(count: int, problem: Problem) -> bool:
     return 2 * count - (count == 1) < min(sizes_of(problem), default=0)
 
 
-def places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
+@lru_cache(maxsize=8)
+def places_of_keys(keys: tuple[Key, ...], problem: Problem) -> Places:
     if is_sample(len(keys), problem):
         # So few numbers could be right by chance in a layout that nobody uses for such labels.
         allowed = ("as-is", "transposed", "x-y") if len(keys[0]) == 2 else ("as-is",)
@@ -122,6 +124,8 @@ def places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
 
 
 def _places_of_keys(keys: Sequence[Key], problem: Problem) -> Places:
+    if len(keys) > problem.size:
+        return {}
     if all(isinstance(key, str) for key in keys):
         return _places_of_names(list(map(str, keys)), problem)
     if any(isinstance(key, str) or len(key) != len(keys[0]) for key in keys):

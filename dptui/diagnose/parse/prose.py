@@ -42,14 +42,14 @@ _RANDOM = re.compile(r"random|uniform|随机", re.IGNORECASE)
 _PROBLEM = (
     r"rewards?|returns|transitions?|wind|terminals?|walls|legend|parameters|\w{0,2}(?:奖励|转移)\w{0,4}"
 )
-_LOG = r"deltas?|residuals?|errors?|diff(?:erences?|s)?|change[ds]?|counts|visits?|误差|变化"
+_LOG = r"deltas?|residuals?|errors?|diff(?:erences?|s)?|change[ds]?|chg|counts|visits?|误差|变化"
 _PATH = r"path|route|trajectory|roll-?out|episodes?|sequence|taken|visited|\w{0,4}(?:路径|路线|轨迹)"
 _ASIDE = re.compile(f"{_PROBLEM}|{_LOG}|{_PATH}", re.IGNORECASE)
 _OPENERS = ("the", "a", "an", "max", "optimal", "greedy", "best", "shortest")
 _ROLES: dict[Role, str] = {
     "q": r"\bq(?:[ _-]?(?:values?|table|star|pi|function))?\b|action[ _-]values?|动作[价價]?值",
     "policy": r"pol[ií]ti|polic|strateg|\b(?:pi|mu)(?:_?star|_\w{1,3})?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows"
-    r"|wager|decision|direction|\b(?:order|best|greedy|a)\b\W*$|策略|[动動]作|[赌下]注",
+    r"|wager|\bplan\b|decision|direction|\b(?:order|best|greedy|a)\b\W*$|策略|[动動]作|[赌下]注",
     "values": r"val[uoe][eur]|utilit|\b[vuj](?:_?(?:\d+|pi|star|opt)|_\w{1,8})?\b|cost|\bwins?\b|win_|worth"
     r"|(?:expected|discounted)(?: \w+){1,2}|[价價]值|状态值|值函数|胜率",
     "step": rf"\b(?!it\b)(?:{COUNTER}|loops?|depth|horizon|t)\b|steps (?:left|to go)",

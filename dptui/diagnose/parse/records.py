@@ -93,8 +93,10 @@ def is_a_remark(rows: Sequence[Row], problem: Problem) -> bool:
 def read_records(rows: Sequence[Row], entries: Entries, places: Places, form: str) -> Readings:
     lines = _without_wording([row.cells for row in rows])
     labelled = [list(_with_roles(cells, row.lead, entries)) for cells, row in zip(lines, rows, strict=True)]
-    # One action beside one number is the best action and the value, unless it reads 'up': 1.0.
-    has_names = any(len(_names(cells)) > 1 for cells in labelled) or all(
+    # One action beside one number is the best action and the value, unless it reads 'up': 1.0 or q(3, up) = 1.
+    has_names = any(
+        len(_names(cells)) > 1 or (_names(cells) and cells[-1][1] == "q") for cells in labelled
+    ) or all(
         len(cells) == 2 and _names(cells) and cells[1][0].before.strip("'\" ") == ":" for cells in labelled
     )
     records = [_record(cells, has_names) for cells in labelled]
@@ -174,11 +176,11 @@ def _names(cells: Sequence[tuple[Token, Role | None]]) -> list[int]:
 
 
 def _record(cells: Sequence[tuple[Token, Role | None]], has_names: bool) -> _Record:
-    record, names = _Record(), _names(cells) if has_names else []
+    record, names = _Record(), set(_names(cells) if has_names else ())
     for at, (cell, role) in enumerate(cells):
         if at in names:
             record.named[cells[at - 1][0].actions[0]] = cell.text
-        elif cell.kind == "number":
+        elif cell.kind == "number" and not (has_names and role == "q"):  # which is that of an exit
             record.numbers[role].append(cell.text)
         elif at + 1 not in names and not (cell.text in POINTERS and names and at + 1 < len(cells)):
             record.actions += cell.actions

@@ -114,8 +114,9 @@ def _is_an_aside(result: Result, sure: set[type], problem: Problem) -> bool:
         return (
             re.search(r"(?<!best )(?<!optimal )actions|columns|order", block.label, re.IGNORECASE) is not None
         )
-    has_words = any(cell.actions for cell in block.cells)
-    return _may_be_an_aside(block) and (result.kinds <= sure or (Table in sure and not has_words))
+    if result.readings and not result.kinds and block.rows[0].key is None:
+        return Table in sure  # a few lines that start with a number are more often sweeps than states
+    return _may_be_an_aside(block) and not named and (result.kinds <= sure or Table in sure)
 
 
 def _as_excerpt(result: Result, problem: Problem) -> Result:

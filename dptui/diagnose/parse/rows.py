@@ -7,6 +7,7 @@ the first thing that differs is a label, and any other line of words is a headin
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import dropwhile, groupby, pairwise
 
 from dptui.diagnose.parse.layouts import fewest_cells, sizes_of
@@ -34,7 +35,7 @@ class Row:
     def line(self) -> int:
         return (self.first or self.cells[0]).line
 
-    @property
+    @cached_property
     def kinds(self) -> set[Kind]:
         """Of its cells, apart from marks."""
         return {cell.kind for cell in self.cells} - {"blank"}

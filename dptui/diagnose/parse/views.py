@@ -16,11 +16,14 @@ Rows = Sequence[Row]
 Cut = Callable[[Rows, Problem], Sequence[Rows]]
 
 ANY_SPACES = 99
+MOST_TOKENS = 8  # for each state
 
 
 def views(rows: Rows, problem: Problem) -> Iterator[list[list[Cell]]]:
     """The plainest first."""
     kinds = Counter(token.kind for row in rows for token in row.cells)
+    if not 0 < kinds.total() <= (problem.size + 1) * MOST_TOKENS:
+        return
     cells = [list(map(_cell, row.cells)) for row in rows]
     if kinds["number"] and kinds["action"]:
         # A policy may show +1 in its exits, and a table of values W for its walls.
@@ -54,7 +57,7 @@ def _with_ties(row: Sequence[Token], spaces: int) -> list[Cell]:
     for previous, token in pairwise(row):
         is_near = token.before.count(" ") <= spaces and not re.search(r"[|\t\n\[\](){}]", token.before)
         if is_near and (spaces < ANY_SPACES or (token.actions and previous.actions)):
-            cells[-1] = Cell("", cells[-1].actions + token.actions)
+            cells[-1] = Cell("", cells[-1].actions[:MOST_TOKENS] + token.actions)
         else:
             cells.append(_cell(token))
     return cells
