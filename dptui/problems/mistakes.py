@@ -168,7 +168,7 @@ def _in_outcome_order(terms: Terms, problem: Problem, order: tuple[str, ...]) ->
 
 def _outcome_orders(problem: Problem) -> Iterator[Tuning]:
     yield {}, ""
-    yield {"solver.outcome_order": ["reverse"]}, " (listed in reverse)"
+    yield {"solver.outcome_order": ["reverse"]}, " (or the first, in the order that dptui lists them)"
     if "intended" in problem.outcomes:
         yield {"solver.outcome_order": ["gymnasium"]}, " (in Gymnasium's order)"
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.diagnose.causes.cause import PASSING, Verdict, gravest
-from dptui.diagnose.parse import MAX_PASTE_BYTES, Policy, Printout, Reading, read
+from dptui.diagnose.parse import MAX_PASTE_BYTES, Printout, Reading, Table, read
 from dptui.diagnose.parse.prose import Caption
 from dptui.diagnose.why.budget import Budget, Cancelled, Watcher
 from dptui.diagnose.why.counts import diagnose_counts
@@ -110,7 +110,7 @@ class _Judge:
                 return replace(found, clues=unexplained(search, self._is_fixed).clues)
             return found
         wrong, items = first.left_over[0], first.reading.items
-        if not isinstance(wrong, Policy) and wrong is not items[-1] and first.fit.finished:
+        if isinstance(wrong, Table) and wrong is not items[-1] and first.fit.finished:
             earlier = self._diagnosed(part(search.readings, first.reading, 0, items.index(wrong) + 1))
             if earlier.verdict not in PASSING:
                 return replace(earlier, clues=(Clue("earlier-table", line=wrong.line), *earlier.clues))

@@ -105,7 +105,9 @@ def _bits_to_offer(match: Match, table: Table, right: Reference) -> float:
         return FITTED_BITS
     if match.left_over and (len(differences) > 1 or match.candidate.is_other_question):
         return LIKELY_BITS
-    return 0 if len(differences) == 1 and match.reading.drawn == "as-is" else PAIR_BITS
+    # A run that never settles passes through so many tables that one of them may fit by chance.
+    is_plain = len(differences) == 1 and match.reading.drawn == "as-is" and match.reference.result is not None
+    return 0 if is_plain else PAIR_BITS
 
 
 def _is_fitted(match: Match) -> bool:
