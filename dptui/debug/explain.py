@@ -67,6 +67,7 @@ def explain_terms(recording: Recording, checked: Checked) -> Flaw | None:
     for mismatch, fault in Classifier(comparison).faults[:1]:
         scores = term_scores(recording, checked, comparison, mismatch, fault)
         scores = merged(scores, flat(checked.replay.table.all_sites, 0.6, only_data=True))
+        fault = fault if checked.replay.table.reads else replace(fault, cause="no-future")
         return Flaw(fault, scores, hints=_hints(checked, fault, mismatch.right))
     return None
 
@@ -129,6 +130,8 @@ class _Explanation:
                 replace(fault, cause="shared-rows"),
                 merged(scaled(scores, 0.7), self._repeating()),
             )
+        elif not self._table.reads and fault.kind in ("ends-early", "successor", "reward"):
+            fault = replace(fault, cause="no-future")
         elif piles_up(
             [
                 sum(read.weight for read in part.reads)
@@ -156,7 +159,8 @@ class _Explanation:
         return Fault(part, kind, yours=self._yours, right=self._right)
 
     def _diagnosis(self, pair: Pair | None) -> Diagnosis:
-        if self._sweep.number > 1 and not self._sweep.changed.any() and not len(self._table.links):
+        is_late = self._sweep.number > 1 or self._loop.ending == "endless"
+        if is_late and not self._sweep.changed.any() and not len(self._table.links):
             return self._not_kept()
         if not self._table.written[self._cell] and self._table.forms:
             return self._never_updated()

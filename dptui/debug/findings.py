@@ -64,6 +64,7 @@ Cause = Literal[
     "shared-rows",  # the rows of the table are one list
     "piles-up",  # each action's sum goes on from the one before
     "one-snapshot",  # the tables that are kept from early sweeps all show the last
+    "no-future",  # no backup depends on any value of the table
     "policy-sum",  # the chances that do not add up to 1 are those of an improved policy
     "no-reward",  # the policy step ranks actions by the next state's value alone
     "worst",  # the policy step takes the worst q

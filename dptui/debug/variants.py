@@ -39,7 +39,7 @@ class Fitted(NamedTuple):
 
 def fitting_variants(recording: Recording, group: Group, reference: Reference) -> list[Fitted]:
     """Those that explain most of the sums in which a run differs from the scenario, the best first."""
-    followed = [checked for checked in group.checks if checked.replay.table.forms]
+    followed = [checked for checked in group.checks if checked.replay.table.reads]
     if not followed:
         return []
     subject = max(followed[::-1], key=lambda checked: len(checked.replay.table.links))

@@ -136,10 +136,8 @@ class Judgement:
             return replace(findings, reason="no-model")  # this run may well be of another problem
         if flaw and _is_approximate(group, flaw):
             return replace(findings, reason="approximate")
-        if (
-            flaw
-            and (skipped := failures.never_ran(self._recording))
-            and not any(each.checks[-1].loop.is_certain for each in groups)
+        if (skipped := failures.never_ran(self._recording)) and not any(
+            each.checks[-1].loop.is_certain for each in groups
         ):
             # The real sweeps never ran, so the table that was watched is likely something else.
             return self._flawed(replace(findings, runs=(), run=None, answer=None), skipped, (1, 0, 0))

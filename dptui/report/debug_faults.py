@@ -144,6 +144,8 @@ def _special_case(fault: Fault, findings: Findings, slots: dict[str, str]) -> st
             return "At {state}, each action's sum goes on from the one before. Each should start at 0."
         case Fault(cause="one-snapshot"):
             return "The tables printed for early sweeps all show the last values. Each should be a copy."
+        case Fault(cause="no-future"):
+            return "The number stored for {state} does not depend on any next state's value. It should."
         case Fault(cause="policy-sum"):
             return "After an improvement, the chances of your policy at {state} add up to {yours}, not 1."
         case Fault(kind="stops-early", yours=float()) if slots["yours"] != slots["right"]:
