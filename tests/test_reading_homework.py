@@ -5,6 +5,11 @@ import random
 import pytest
 from printouts import AFTER, BEFORE, FORMS, answer_to, deciding_states, is_read_as, spoiled
 
+from dptui.diagnose.parse import read
+from dptui.diagnose.why import is_right
+from dptui.errors import InputError
+from dptui.scenario.loading import load
+
 # In a smaller problem, a row of a map or a list of actions has a cell for each state by chance.
 AMID_NOISE = ["world4x3", "frozen_lake", "grid5_forbidden", "cliff_ends", "forest", "gambler"]
 PLAIN = [
@@ -38,3 +43,21 @@ def test_what_is_printed_around_a_result_is_left_aside(noise, plain):
         before = BEFORE[noise](answer) if noise in BEFORE else ""
         after = AFTER[noise](answer) if noise in AFTER else ""
         check(name, lambda a, before=before, after=after: before + plain(a) + after, rng)
+
+
+@pytest.mark.parametrize(
+    ("moves", "is_optimal"),
+    [("U" + "R" * 11 + "D", True), ("UU" + "R" * 11 + "DD", False), ("U" + "R" * 6, False)],
+)
+def test_a_route_alone_is_the_policy_along_it(moves, is_optimal):
+    words = [{"U": "up", "R": "right", "D": "down"}[move] for move in moves]
+    for route in (" -> ".join(words), str(words), moves):
+        assert is_right(load("cliff"), f"Best route: {route}\n{len(moves)} steps") is is_optimal
+
+
+def test_values_that_cannot_be_placed_do_not_hide_behind_a_count():
+    lines = "".join(
+        f"{word} comes to {at}.25\n" for at, word in enumerate(["this", "that", "those", "these"] * 3)
+    )
+    with pytest.raises(InputError, match="line 2: these numbers fit no states"):
+        read("Converged after 15 sweeps\n" + lines, load("cliff").problem)

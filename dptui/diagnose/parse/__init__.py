@@ -1,4 +1,4 @@
-"""Reads what a learner's program printed: text → tokens → blocks of cells → parts → readings."""
+"""Reads what a learner's program printed: text → tokens → rows → blocks → tables → readings."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,8 @@ from dptui.diagnose.parse.naming import Naming, legend_in, namings
 from dptui.diagnose.parse.placing import Part
 from dptui.diagnose.parse.printout import Item, Policy, Printout, QTable, Reading, Table
 from dptui.diagnose.parse.prose import claims_end, counts_in, sections
-from dptui.diagnose.parse.results import results_of, stray_line
-from dptui.diagnose.parse.rows import Block, blocks_of
+from dptui.diagnose.parse.results import Results, results_of
+from dptui.diagnose.parse.route import route_in
 from dptui.diagnose.parse.text import MAX_PASTE_BYTES, cleaned, rewritten, text_of, with_decimal_points
 from dptui.diagnose.parse.tokens import Lexicon
 from dptui.errors import InputError
@@ -47,43 +47,40 @@ def read(output: object, problem: Problem) -> Printout:
             "is a program, and why reads what a program printed. Use: dptui debug SCENARIO PROGRAM"
         )
     crash_line = None if crash < 0 else text.count("\n", 0, crash) + 1
-    text = cleaned(text if crash < 0 else text[:crash], problem.shape)
+    printed = text if crash < 0 else text[:crash]
+    text = cleaned(printed, problem.shape)
     lexicon = Lexicon(text, problem)
     text, legend = legend_in(text, lexicon, problem)
     text = rewritten(with_labelled_rows(text, lexicon))
-    if (pointed := with_decimal_points(text)) is not None:
-        try:
-            return _read(pointed, lexicon, problem, legend, crash_line)
-        except InputError:
-            pass  # the commas were separators after all
-    return _read(text, lexicon, problem, legend, crash_line)
+    pointed = with_decimal_points(text)
+    found = results_of(pointed or text, lexicon, problem)
+    if pointed and not found.results:  # the commas were separators after all
+        found = results_of(text, lexicon, problem)
+    placed = [(result.block.line, result.readings) for result in found.results]
+    if not placed and (route := route_in(printed, lexicon, problem)):
+        placed, found = [(route.item.line, [[route]])], Results([], [], [], None)
+    runs, counted = _runs(text, placed, problem, legend)
+    unread = (*(block.line for block in found.unread), *filter(None, [found.stray]))
+    if any(block.shortened for block in found.unread) or not (runs or (counted and not unread)):
+        raise InputError(_refusal(found, problem, crash_line))
+    return Printout(runs or counted, unread, crash_line)
 
 
-def _read(
-    text: str, lexicon: Lexicon, problem: Problem, legend: tuple[str, ...], crash: int | None
-) -> Printout:
-    blocks = blocks_of(text, lexicon, problem)
-    results, unread = results_of(blocks, problem)
-    stray = stray_line(text, blocks, results, problem)
+def _runs(
+    text: str, placed: Sequence[tuple[int, Readings]], problem: Problem, legend: tuple[str, ...]
+) -> tuple[list[list[Reading]], list[list[Reading]]]:
+    """The readings of each algorithm's output that has tables, and of each that has only counts."""
     lines = text.split("\n")
     runs, counted = [], []
     for (start, method), (end, _) in pairwise([*sections(lines), (len(lines) + 1, None)]):
         words = "\n".join(lines[start - 1 : end - 1])
         blank = Reading(counts=tuple(counts_in(words)), method=method, claims_end=claims_end(words))
-        inside = [result.readings for result in results if start <= result.block.line < end]
+        inside = [readings for line, readings in placed if start <= line < end]
         if readings := list(_readings(inside, problem, blank, legend)):
             runs.append(sorted(readings, key=lambda reading: reading.layout != "as-is")[:MOST_READINGS])
         elif blank.counts:
             counted.append([blank])
-    if stray and not (runs or unread):
-        raise InputError(
-            f'line {stray}: these numbers could not be matched with states. Label each, as in "State 3: 0.81".'
-        )
-    if any(block.shortened for block in unread) or not (runs or (counted and not unread)):
-        raise InputError(
-            _refusal(unread or [block for block in blocks if len(block.cells) > 3], problem, crash)
-        )
-    return Printout(runs or counted, (*(block.line for block in unread), *filter(None, [stray])), crash)
+    return runs, counted
 
 
 def _readings(
@@ -120,7 +117,10 @@ def _without_logged_samples(parts: Sequence[Part]) -> list[Part]:
     ]
 
 
-def _refusal(unread: Sequence[Block], problem: Problem, crash: int | None) -> str:
+def _refusal(found: Results, problem: Problem, crash: int | None) -> str:
+    if found.stray and not found.unread:
+        return f'line {found.stray}: these numbers fit no states. Label each, as in "State 3: 0.81".'
+    unread = found.unread or [block for block in found.blocks if len(block.cells) > 3]
     if crash and not unread:
         return (
             f"line {crash}: the program crashed before it printed a result. Use: dptui debug SCENARIO PROGRAM"

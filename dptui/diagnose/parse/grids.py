@@ -71,10 +71,11 @@ class Finder:
 
     def _are_rows_of_tables(self, rows: Rows) -> bool:
         """Whether each holds a row of one table, or a whole table, rather than one state."""
-        if any(
-            len(row.kinds) > 1 or any(LETTERS.search(cell.before) for cell in row.cells[1:]) for row in rows
-        ):
+        if any(LETTERS.search(cell.before) for row in rows for cell in row.cells[1:]):
             return False
+        if any(len(row.kinds) > 1 for row in rows):  # each value has its arrow
+            numbers = max(sum(cell.kind == "number" for cell in row.cells) for row in rows)
+            return (len(rows), numbers) == self._problem.shape and len(rows) not in self._sizes
         widths = [len(row.cells) for row in rows]
         is_wrapped = max(widths) > 2 and sum(widths) in self._sizes and len(rows) not in self._sizes
         are_whole = max(widths) in self._sizes and max(widths) > self._actions + 2
@@ -172,13 +173,13 @@ class Finder:
     def _row_for_each_state(self, rows: Rows, apart: Found) -> Readings:
         """As in a Q table, which may also have a column for each state. `apart` is what cutting found."""
         widths, line = {len(row.cells) for row in rows}, rows[0].line
+        is_alike = len({"." in row.cells[0].text for row in rows}) == 1 or bool(apart.left)
         if len(rows) == self._actions and widths == {self._problem.size} and self._topic in ("q", "policy"):
             columns = zip(*(row.cells for row in rows), strict=True)
             rows, widths = [Row([replace(cell, before="") for cell in one]) for one in columns], {len(rows)}
         if (
             apart.readings and apart.unplaced < 3
         ):  # then it takes a column for each action, and numbers of one kind
-            is_alike = len({"." in row.cells[0].text for row in rows}) == 1 or bool(apart.left)
             fits = widths == {self._actions} and is_alike and not self._has_arrows
         else:
             fits = 1 < max(widths) <= self._actions + 2

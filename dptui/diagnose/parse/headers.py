@@ -59,7 +59,9 @@ def _across(lines: Sequence[str], start: int) -> Iterator[str]:
         label = " ".join(fields[: -len(keys)])
         if role_of(label) not in ("values", "policy"):
             return
-        yield label + "".join(f" {key}: {cell}" for key, cell in zip(keys, fields[-len(keys) :], strict=True))
+        yield label + "".join(
+            f" state {key}: {cell}" for key, cell in zip(keys, fields[-len(keys) :], strict=True)
+        )
 
 
 def _fields(line: str, split: re.Pattern[str]) -> list[str]:
@@ -132,6 +134,8 @@ def _may_be_under(fields: Sequence[str], labels: Sequence[str], first: str) -> b
     """A heading such as "state value" may stand above a table of another shape."""
     for field, label in zip(fields, labels, strict=False):
         if label in _KEYS and (re.search(r"[\[{]|^-|\d\.\d", field) or re.fullmatch(STATE, field, re.I)):
+            return False
+        if label == "action: {}" and re.match(r"-?\d+\.\d*[1-9]", field):
             return False
         if label == "sweep {}" and not re.fullmatch(r"\d+(?:[.,]0*)?", field):
             return False

@@ -50,7 +50,7 @@ _ROLES: dict[Role, str] = {
     "q": r"\bq(?:[ _-]?(?:values?|table|star|pi|function))?\b|action[ _-]values?|动作[价價]?值",
     "policy": r"pol[ií]ti|polic|strateg|\b(?:pi|mu)(?:_?star|_\w{1,3})?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows"
     r"|wager|\bplan\b|decision|direction|\b(?:order|best|greedy|a)\b\W*$|策略|[动動]作|[赌下]注",
-    "values": r"val[uoe][eur]|utilit|\b[vuj](?:_?(?:\d+|pi|star|opt)|_\w{1,8})?\b|cost|\bwins?\b|win_|worth"
+    "values": r"val[uoe][eur]|utilit|\b[vuj](?:_?(?:\d+|pi|star|opt)|_\w{1,8})?\b|cost|\bwins?\b|win_|worth|\bwerte?\b"
     r"|(?:expected|discounted)(?: \w+){1,2}|[价價]值|状态值|值函数|胜率",
     "step": rf"\b(?!it\b)(?:{COUNTER}|loops?|depth|horizon|t)\b|steps (?:left|to go)",
     "other": rf"\b(?:{_PROBLEM}|{_LOG}|{_PATH}|gamma|theta|discount|time|seconds|r|next|count)\b|[Δγθ]|误差|奖励",

@@ -121,7 +121,9 @@ def read_records(rows: Sequence[Row], entries: Entries, places: Places, form: st
         as_tables = joined(
             [entries.per_state(list(map(Cell, one)), places, form, "values") for one in columns]
         )
-        found.append(as_q if topic in ("q", "policy") else [as_q[0], as_tables[0]])
+        found.append(
+            as_q if topic in ("q", "policy") or form.startswith("sample") else [as_q[0], as_tables[0]]
+        )
     found += [entries.per_state(list(map(Cell, one)), places, form, topic) for one, topic in tables]
     if any(actions) or 2 * sum(record.is_unknown for record in records) > len(records):
         cells = [Cell("", one, record.is_unknown) for one, record in zip(actions, records, strict=True)]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from dptui.diagnose.parse.entries import Readings
 from dptui.diagnose.parse.grids import Finder
@@ -21,12 +22,13 @@ from dptui.diagnose.parse.prose import (
     step_in,
     topic_of,
 )
-from dptui.diagnose.parse.rows import Block, Row
+from dptui.diagnose.parse.rows import Block, Row, blocks_of
+from dptui.diagnose.parse.tokens import Lexicon
 from dptui.problems.problem import Problem
 
 RESULT_SHARE = 0.6  # rows with this share of a table's entries look like a result
 KINDS_OF_CELL = 5  # a map of rewards has no more different numbers than this
-FEW_STRAYS = 4
+FEW_STRAYS = 4  # decimals; fewer may be a timing or a score
 SHORT_LIST = 7  # cells; in a small problem, such a list may have one for each state by chance
 
 
@@ -42,8 +44,15 @@ class Result:
         return {type(part.item) for parts in self.readings[:1] for part in parts if not part.is_sample}
 
 
-def results_of(blocks: Sequence[Block], problem: Problem) -> tuple[list[Result], list[Block]]:
-    """The blocks that were read, and those that look like a result and were not."""
+class Results(NamedTuple):
+    blocks: list[Block]
+    results: list[Result]  # the blocks that were read
+    unread: list[Block]  # those that look like a result, and were not
+    stray: int | None  # a line where numbers stand in sentences that were not understood
+
+
+def results_of(text: str, lexicon: Lexicon, problem: Problem) -> Results:
+    blocks = blocks_of(text, lexicon, problem)
     results = [_read(block, problem) for block in blocks if not is_not_a_result(block.heading)]
     sure = {kind for result in results if not _may_be_an_aside(result.block) for kind in result.kinds}
     results = [result for result in results if not _is_an_aside(result, sure, problem)]
@@ -51,13 +60,16 @@ def results_of(blocks: Sequence[Block], problem: Problem) -> tuple[list[Result],
     if kinds <= {Policy}:
         results = [_as_excerpt(result, problem) if result.left else result for result in results]
     unread = [result.block for result in results if _looks_like_a_result(result, kinds, problem)]
-    return [result for result in results if result.readings], unread
+    results = [result for result in results if result.readings]
+    return Results(
+        blocks, results, unread, _stray_line(text, blocks, results, problem) if kinds <= {Policy} else None
+    )
 
 
-def stray_line(text: str, blocks: Sequence[Block], results: Sequence[Result], problem: Problem) -> int | None:
-    """Where many decimals stand in sentences that were not understood, if no table of values was read."""
-    if any(kind is not Policy for result in results for kind in result.kinds):
-        return None
+def _stray_line(
+    text: str, blocks: Sequence[Block], results: Sequence[Result], problem: Problem
+) -> int | None:
+    """Where many decimals stand outside any row, and are neither parameters nor a log."""
     in_rows = {cell.line for block in blocks for cell in block.cells}
     strays = [
         (number, float(found[2]))

@@ -172,7 +172,10 @@ def _with_details(lines: list[Line], text: str) -> Iterator[Line]:
             held
             and line[0].kind in ("word", "action", "blank")
             and len(_lead(line[0], text)) > len(_lead(held[0], text))
-            and any(ASSIGNS.match(text, token.end) for token in line[:5])
+            and (
+                any(ASSIGNS.match(text, token.end) for token in line[:5])
+                or [one.kind for one in line] == ["action", "number"]
+            )
             and not any(token.kind in ("key", "remark") for token in line)
         )
         if is_detail:
@@ -243,7 +246,7 @@ class _Splitter:
 
     def __init__(self, text: str, problem: Problem) -> None:
         self._text, self._size, self._table = text, problem.size, fewest_cells(problem)
-        self._is_grid = len(problem.shape) == 2
+        self._is_grid, self._actions = len(problem.shape) == 2, len(problem.actions)
         self._least_run = max(2, min(3, *problem.shape))  # fewer cells among words are part of a sentence
 
     def rows(self, line: Line) -> Iterator[Row]:
@@ -255,6 +258,8 @@ class _Splitter:
                     token.end,
                 )
         keys = [at for at, token in enumerate(line) if token.kind == "key"]
+        if len(keys) == 1 and self._counts_tables(line, keys[0]):
+            line[keys.pop()].kind = "remark"
         is_prose = bool(keys) or any(token.kind in ("word", "remark") for token in line)
         start, width, lead = 0, 0, ""
         for at, limit in pairwise([*keys, len(line)]):
@@ -278,6 +283,13 @@ class _Splitter:
             if rest:
                 yield Row(rest)
         yield from self._runs(line[start:], is_prose)
+
+    def _counts_tables(self, line: Line, at: int) -> bool:
+        """Whether this number is that of a sweep, as in "Runde 2: [...] [...]", by the lists that follow it."""
+        edges = sorted(self._edges(line)) if line[at].text.isdecimal() and not line[at].depth else []
+        return (
+            any(end - start - 1 == self._size != self._actions for start, end in pairwise(edges)) and at > 0
+        )
 
     def _runs(self, tokens: Line, is_prose: bool) -> Iterator[Row]:
         """A run of cells ends at a word, and at a bracket that holds a row of a table or a whole one."""
@@ -342,31 +354,33 @@ def _blocks(rows: Sequence[Row], text: str, table: int) -> list[Block]:
 
 
 def _starts_a_block(row: Row, block: Block, above: str, lead: str, table: int) -> bool:
+    """`above` is the text of the lines since the last row, and `lead` what stands before this one."""
     previous = block.rows[-1]
     if (row.key is None) != (previous.key is None) or LETTERS.search(above):
         return True
     if not LETTERS.search(lead):
-        is_apart = previous.cells[-1].depth == 1 or len(previous.cells) != len(row.cells)
-        is_single = (
-            len(block.rows) == 1 and is_apart
-            if row.key is None
-            else role_of(previous.lead) in (None, "other")
-        )
-        is_closed = is_single and bool(LETTERS.search(previous.lead))
-        has_ended = (row.key is not None and previous.cells[-1].depth) or (
-            row.after_gap and (previous.cells[-1].depth or len(block.rows) * len(previous.cells) >= table)
-        )
-        is_aside = has_ended and (is_not_a_result(block.heading) or may_be_the_map(block.heading))
-        return row.starts_a_line and bool(is_closed or is_aside)
+        return row.starts_a_line and _has_ended(block, row, table)
+    role, is_same_step = role_of(lead), step_in(lead) == step_in(previous.lead)
     if row.key is not None:
-        opens = re.search(r"[{\[]", lead) is not None and role_of(lead) is not None
+        opens = role is not None and re.search(r"[{\[]", lead) is not None
         return (
-            opens
-            or step_in(lead) not in (None, step_in(previous.lead))
-            or role_of(previous.lead) == "other" != role_of(lead)
+            opens or not (is_same_step or step_in(lead) is None) or role_of(previous.lead) == "other" != role
         )
-    is_alike = (role_of(lead), step_in(lead)) == (role_of(previous.lead), step_in(previous.lead))
-    return max(len(row.cells), len(previous.cells)) >= table or not (is_alike or not role_of(lead))
+    is_alike = role is None or (role == role_of(previous.lead) and is_same_step)
+    return not is_alike or max(len(row.cells), len(previous.cells)) >= table
+
+
+def _has_ended(block: Block, row: Row, table: int) -> bool:
+    """Whether what the last words announced is over: a list on their line, or a table that is no result."""
+    previous, depth = block.rows[-1], block.rows[-1].cells[-1].depth
+    if row.key is None:
+        is_inline = len(block.rows) == 1 and (depth == 1 or len(previous.cells) != len(row.cells))
+        is_full = row.after_gap and (depth > 0 or len(block.rows) * len(previous.cells) >= table)
+    else:
+        is_inline, is_full = role_of(previous.lead) in (None, "other"), depth > 0
+    if is_inline and LETTERS.search(previous.lead):
+        return True
+    return is_full and (is_not_a_result(block.heading) or may_be_the_map(block.heading))
 
 
 def is_ruler(cells: Sequence[Token]) -> bool:

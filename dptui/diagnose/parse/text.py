@@ -33,6 +33,7 @@ _SPACING = re.compile(
     r"|\b\d{1,4} ?[x×] ?\d{1,4}\b|(?<!\*)\*\*(?!\*)|^.{0,200}Warning: .{0,300}(?:\n  \w.{0,200}=.{0,200})?$"
     r"|(?<=\w)\[1:-?\d{1,7}\]|\bb(?=')|\b\d{1,4}(?:\.\d{1,4}){2}\b"  # a slice, bytes, a version
     r"|^.{0,200}\[\d\d:\d\d[<,].{0,80}\]"  # a progress bar
+    r"|^[\d \t|]{3,200}(?:<-{1,2}|←)? ?\(?[Ww]ind\b.{0,40}$"  # each column's wind, under the map
     r"|^.{0,200}?\d, (?:False|True)\).*$"  # Gymnasium's table of transitions
     r"|^ {0,8}(?:[a-zA-Z]{1,9} {1,3})?\d{1,7} ?(?:-|\.\.) {0,3}\d{1,7} ?[:|]"  # 10-19: before ten values
     rf"|(?<![\w.-]){_PLACE}(?:( ?)(?:->|→)\1{_PLACE}){{3,}}",  # a path

@@ -46,7 +46,7 @@ _PATTERN = rf"""
   | (?P<remark>(?<!{_LETTER})(?:(?:(?:{COUNTER})[ :=\#'"]{{1,8}}|[tnh][ ]?=[ ]{{0,4}})\d{{1,9}}(?!\.?\d|\.[ \]])
         (?:/\d+)?
       | (?:{_SETTING})[ :=]{{1,8}}-?\d[\d.]{{0,30}}(?:e[-+]?\d{{1,3}})?(?![\d.]|[ ]+-?\d+\.)
-      | (?:row|line)[ _=]{{0,3}}\d{{1,7}}(?![\d.]))
+      | policy[ ]\d{{1,4}}(?=:[ ]*(?:\n|\[|\w+,)) | (?:row|line)[ _=]{{0,3}}\d{{1,7}}(?![\d.]))
       | (?<![\w.-])\d{{1,9}}[ ](?:{_COUNTED})\b(?![ ]?[:=]?[ ]?\d+(?![.\d])) | 第?[ ]?\d{{1,9}}[ ]?[行轮次步个]
       | (?<=\d[ ]|[ ][ ])(?:<-+|←)[ ](?=(?-i:[a-z]{{3}})[\w ]*(?:\n|$))(?!goal|wall|hole))
   | (?P<start>(?<!\w)(?:state[ ])?(?:start|initial)(?:[ ]state)?(?:[ ]value)?(?=[ ]{{0,9}}(?:[:=]|is)[ ]{{1,8}}-?\d))
@@ -218,6 +218,9 @@ def _action_words(text: str, problem: Problem, own: dict[str, str]) -> dict[str,
         initials = {name[0].casefold(): glyph for name, glyph in own.items()}
         return (initials if len(initials) == len(problem.actions) else {}) | words
     # S is south among the points of the compass, and otherwise stay.
-    is_compass = len(re.findall(r"\b[NEW]\b", text)) > len(re.findall(r"\b[UDLR]\b(?! ?[:=(*\[])", text))
+    letters = "".join(re.findall(r"(?<![\w.'])'?([a-zA-Z])\b(?! ?[:=(*\[])", text)).upper()
+    is_compass = sum(map(letters.count, "NEW")) > sum(map(letters.count, "UDLR")) and {"N", "E"} & set(
+        letters
+    )
     dots = dict.fromkeys("·•●", "o") if "o" in problem.glyphs else {}
-    return _WORDS | dots | ({"s": "↓"} if is_compass and re.search(r"\b[NE]\b", text) else {}) | words
+    return _WORDS | dots | ({"s": "↓"} if is_compass else {}) | words
