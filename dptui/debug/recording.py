@@ -59,6 +59,12 @@ class Form(NamedTuple):
     sums: tuple[Sum, ...] | None  # None if the arithmetic was not linear, or could not be followed
 
     @property
+    def is_a_copy(self) -> bool:
+        """Of another cell that the same sweep wrote."""
+        terms = [(part.constant, read.fresh, read.weight) for part in self.sums or () for read in part.reads]
+        return terms == [(0, True, 1)]
+
+    @property
     def all_sites(self) -> int:
         sites = self.sites
         for part in self.sums or ():
@@ -404,21 +410,38 @@ def _of_records(table: Table) -> Table:
         return table
     for axis in (-1, 0):
         fields, (field, *others) = {key[axis] for key in table.keys}, {key[axis] for key in used}
+        if len(fields) == 2 and (merged := _of_two_buffers(table, axis)):
+            return merged
         is_pair = len(fields) == 2 and len(used) >= LEAST_PAIRS
         if not others and len(fields) > 1 and (isinstance(field, str) or is_pair):
             kept = [cell for cell, key in enumerate(table.keys) if key[axis] == field]
             keys = tuple(table.keys[cell][:-1] if axis else table.keys[cell][1:] for cell in kept)
-            return replace(table, keys=keys, sweeps=tuple(_part(sweep, kept) for sweep in table.sweeps))
+            cells = (np.cumsum([key[axis] == field for key in table.keys]) - 1).tolist()
+            return replace(
+                table, keys=keys, sweeps=tuple(_part(sweep, kept, cells) for sweep in table.sweeps)
+            )
     return table
 
 
-def _part(sweep: Sweep, kept: list[int]) -> Sweep:
-    cells = np.full(len(sweep.after), -1)
-    cells[kept] = range(len(kept))
-    numbers = cells.tolist()
-    forms = sweep.forms and {
-        numbers[c]: _form(form, numbers) for c, form in sweep.forms.items() if numbers[c] >= 0
-    }
+def _of_two_buffers(table: Table, axis: int) -> Table | None:
+    """Where each sweep fills one half of an array and copies it to the other, just one half."""
+    rests = [key[:-1] if axis else key[1:] for key in table.keys]
+    position = {key: cell for cell, key in enumerate(dict.fromkeys(rests))}
+    cells = [position[key] for key in rests]
+    computed = [cell for cell, form in table.forms.items() if not form.is_a_copy]
+    half = [
+        cell for cell, key in enumerate(table.keys) if computed and key[axis] == table.keys[computed[0]][axis]
+    ]
+    if 2 * len(half) != len(cells) or not set(computed) <= set(half) or len(computed) == len(table.forms):
+        return None
+    return replace(
+        table, keys=tuple(position), sweeps=tuple(_part(sweep, half, cells) for sweep in table.sweeps)
+    )
+
+
+def _part(sweep: Sweep, kept: list[int], cells: Sequence[int]) -> Sweep:
+    """`cells` has the new number of every cell."""
+    forms = sweep.forms and {cells[c]: _form(sweep.forms[c], cells) for c in kept if c in sweep.forms}
     return Sweep(sweep.number, sweep.before[kept], sweep.after[kept], forms)
 
 

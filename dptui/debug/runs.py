@@ -103,12 +103,19 @@ def aligned(
     best: tuple[str, Alignment] | None = None
     for table in _distinct(richest.tables):
         alignment = align(table, reference, mirrors)
-        if alignment and (richest.is_certain or alignment.fit >= UNFOLLOWED_FIT or table.forms):
+        if alignment and (richest.is_certain or _is_likely(richest, table, alignment)):
             if best is None or alignment.fit > best[1].fit + 0.05:
                 best = table.name, alignment
             if alignment.fit > 0.999:
                 break
     return best
+
+
+def _is_likely(loop: Loop, table: Table, alignment: Alignment) -> bool:
+    """Of a table that was not seen to feed itself. Policy iteration's own loop rewrites many such."""
+    if table.forms:
+        return bool(loop.tests) or not loop.decides or alignment.fit >= (1 + UNFOLLOWED_FIT) / 2
+    return alignment.fit >= UNFOLLOWED_FIT
 
 
 def _distinct(tables: Sequence[Table]) -> Iterator[Table]:

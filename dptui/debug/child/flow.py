@@ -10,8 +10,9 @@ from typing import Any, Iterable
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MUTATORS = {"append", "update", "extend", "insert", "fill", "clear", "setdefault", "itemset", "put", "add"}
-_SHOWING = {"print", "format", "append", "str", "info", "debug", "write", "set_description"}
+_SHOWING = {"print", "format", "str", "info", "debug", "write", "set_description"}
 _COUNTING = {"range", "reversed", "count", "trange", "tqdm", "arange", "xrange"}
+_LOOPS = (ast.For, ast.While, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp)
 _WORK = (ast.For, ast.While, ast.comprehension, ast.Call, ast.MatMult)
 
 
@@ -42,6 +43,8 @@ def _effects(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str], set[str]]:
             changed.add(name_of(node.target))
         elif isinstance(node, ast.Call):
             called.add(name_of(node.func))
+            if name_of(node.func) == "setattr":
+                bound.update(str(arg.value) for arg in node.args[1:2] if isinstance(arg, ast.Constant))
             if isinstance(node.func, ast.Attribute) and node.func.attr in _MUTATORS:
                 changed.add(name_of(node.func.value))
             outputs = [keyword.value for keyword in node.keywords if keyword.arg == "out"]
@@ -57,6 +60,25 @@ def recursive_functions(tree: ast.AST) -> set[str]:
             if middle in called:
                 called |= onward
     return {name for name, called in calls.items() if name in called}
+
+
+def as_a_loop(function: ast.FunctionDef) -> Loop | None:
+    """A function that works and then calls itself once, as `return sweep(new_values)` does, is a loop."""
+    parts = list(ast.walk(function))
+    calls = [part for part in parts if isinstance(part, ast.Call)]
+    own = [call for call in calls if name_of(call.func) == function.name]
+    repeated = [inner for part in parts if isinstance(part, _LOOPS) for inner in ast.walk(part)]
+    if len(own) != 1 or own[0] in repeated or not (repeated or len(calls) > 1):
+        return None
+    if own[0] not in ast.walk(function.body[-1]) or any(isinstance(part, ast.Yield) for part in parts):
+        return None
+    loop = Loop(ast.While(ast.Constant(True), function.body, []))
+    loop.effects[0].update(arg.arg for arg in function.args.args if arg.arg != "self")
+    tests = [
+        part.test for part in parts if isinstance(part, (ast.If, ast.IfExp)) and own[0] in ast.walk(part)
+    ]
+    loop.exit_tests = list(dict.fromkeys(loop.exit_tests[1:] + tests))
+    return loop
 
 
 def dependencies(tree: ast.AST) -> list[tuple[int, set[str], set[str]]]:
@@ -169,7 +191,7 @@ class Flow:
 class Loop:
     """The facts about one `for` or `while` that the recorder needs."""
 
-    def __init__(self, node: ast.For | ast.While) -> None:
+    def __init__(self, node: ast.For | ast.While, is_outermost: bool = False) -> None:
         self.site = 0
         self.is_while = isinstance(node, ast.While)
         parts: list[ast.AST] = [node.test, *node.body] if isinstance(node, ast.While) else [*node.body]
@@ -184,12 +206,13 @@ class Loop:
         self.breaks = [part.lineno for part in inside if isinstance(part, ast.Break)]
         self.does_work = any(isinstance(part, _WORK) for part in inside)
         if isinstance(node, ast.While):
-            self.only_counts = self.could_sweep = self.is_open_ended = True
+            self.only_counts = self.could_sweep = self.is_open_ended = self.is_numbered = True
             self.is_bounded = False  # until `Flow.counts` has seen the whole program
         else:
             self.only_counts = not names_in(node.target) & _computed_with(inside)
             source = name_of(node.iter.func) if isinstance(node.iter, ast.Call) else ""
-            self.could_sweep = self.only_counts or (source in _COUNTING and self.does_work)
+            self.is_numbered = not _COUNTING.isdisjoint(names_in(node.iter))
+            self.could_sweep = self.only_counts or (self.does_work and (self.is_numbered or is_outermost))
             self.is_open_ended = source not in ("enumerate", "zip", "items", "values")  # it walks no table
             self.is_bounded = source != "count"
 
@@ -237,10 +260,10 @@ def _computed_with(nodes: list[ast.AST]) -> set[str]:
     shown: set[int] = set()
     for node in nodes:
         is_call = isinstance(node, ast.Call) and name_of(node.func) in _SHOWING
-        if is_call and any(map(_takes_several_names, ast.walk(node))) and name_of(node.func) == "append":  # type: ignore[attr-defined]
-            continue
         if is_call or isinstance(node, (ast.JoinedStr, ast.Compare, ast.Return)):
             shown.update(map(id, ast.walk(node)))
+        elif isinstance(node, ast.Call) and name_of(node.func) == "append":
+            shown.add(id(node))  # a log may keep the number of the sweep as it is
     names: set[str] = set()
     for node in nodes:
         if id(node) not in shown and isinstance(
@@ -252,12 +275,6 @@ def _computed_with(nodes: list[ast.AST]) -> set[str]:
         ):
             names |= names_in(node.value)
     return names
-
-
-def _takes_several_names(node: ast.AST) -> bool:
-    """As q(V, s, a) does."""
-    is_call = isinstance(node, ast.Call) and name_of(node.func) not in _SHOWING
-    return is_call and sum(isinstance(arg, ast.Name) for arg in getattr(node, "args", ())) > 1
 
 
 def _counted(node: ast.AST) -> set[str]:

@@ -19,7 +19,7 @@ from .expressions import (
     rebuilt,
     same,
 )
-from .flow import Loop, name_of, names_in, recursive_functions
+from .flow import Loop, as_a_loop, name_of, names_in, recursive_functions
 
 # A declaration may not follow a use, and a generator may outlive the sweep that started it.
 _UNREPEATABLE = (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom)
@@ -89,6 +89,7 @@ class Rewriter(ExpressionRewriter):
     def __init__(self, module: ast.AST, site: Callable[..., int], loop: Callable[[Loop], int]) -> None:
         super().__init__(site)
         self.scope, self._loop = module, loop
+        self._depth = 0  # of `for` loops, within the function
         self._recursive = recursive_functions(module)
         self._tests: list[int] = []  # the comparisons that the statement in hand depends on
 
@@ -110,12 +111,15 @@ class Rewriter(ExpressionRewriter):
         return rebuilt(node, same, **blocks, **parts)
 
     def _on_functiondef(self, node: ast.FunctionDef) -> Any:
-        outer = self.scope, self._tests
-        self.scope, self._tests = node, []
+        outer = self.scope, self._tests, self._depth
+        self.scope, self._tests, self._depth = node, [], 0
         args = rebuilt(node.args, same, defaults=[self._either(value) for value in node.args.defaults])
         count = len(list(itertools.takewhile(_must_come_first, node.body)))
         body = [*node.body[:count], *self._with_shortcut(node.body[count:], self.block(node.body[count:]))]
-        self.scope, self._tests = outer
+        if facts := as_a_loop(node):
+            call = ast.withitem(hook("call", self._numbered(node, facts), of=RECORDER))
+            body[count:] = [ast.copy_location(ast.With([call], body[count:]), node)]
+        self.scope, self._tests, self._depth = outer
         return rebuilt(node, same, args=args, body=body)
 
     def _with_shortcut(self, original: list[Any], rewritten: list[Any]) -> list[Any]:
@@ -239,25 +243,30 @@ class Rewriter(ExpressionRewriter):
 
     def _on_for(self, node: ast.For) -> Any:
         source = self._either(node.iter, hook("each", self._site(node, "loop"), self._traced(node.iter)))
-        return self._watched(node, rebuilt(node, same, iter=source, body=self.block(node.body),
-                                            orelse=self.block(node.orelse)))  # fmt: skip
+        self._depth += 1
+        body = self.block(node.body)
+        self._depth -= 1
+        return self._watched(
+            node, rebuilt(node, same, iter=source, body=body, orelse=self.block(node.orelse))
+        )
 
     def _on_while(self, node: ast.While) -> Any:
         return self._watched(
             node, ast.While(self._test(node.test), self.block(node.body), self.block(node.orelse))
         )
 
+    def _numbered(self, node: Any, facts: Loop) -> int:
+        facts.scope = self.scope
+        parts = (part for test in facts.exit_tests for part in ast.walk(test))
+        facts.exit_sites = [self._site(part, "compare") for part in parts if isinstance(part, ast.Compare)]
+        facts.site = self._site(node, "loop")
+        return self._loop(facts)
+
     def _watched(self, node: Any, loop: Any) -> Any:
-        facts = Loop(node)
+        facts = Loop(node, is_outermost=not self._depth)
         if not facts.could_sweep:
             return loop
-        facts.scope = self.scope
-        comparisons = [
-            part for test in facts.exit_tests for part in ast.walk(test) if isinstance(part, ast.Compare)
-        ]
-        facts.exit_sites = [self._site(part, "compare") for part in comparisons]
-        facts.site = self._site(node, "loop")
-        number = self._loop(facts)
+        number = self._numbered(node, facts)
         name = f"_dptui_loop{number}"
         loop.body = self._with_shortcut(node.body, loop.body)
         if facts.is_while:

@@ -28,7 +28,7 @@ from .tables import Path, Tables
 from .tape import Tape
 from .tracks import TRIAL_ITERATIONS
 from .variables import SEPARATOR, Variables
-from .watch import FOLLOWED_RUNS, LONG_SWEEP_STEPS, Idle, Watch
+from .watch import FOLLOWED_RUNS, LONG_SWEEP_STEPS, Call, Idle, Watch
 
 MAX_RUNS = 400  # of a longer series, the first and the last are kept
 MAX_FAILURES = 3  # runs of a loop that did not sweep, after which it is left alone
@@ -81,6 +81,7 @@ class Recorder:
         self._flow = Flow()
         self._sites: list[tuple[str, int, int, str, Any]] = [("", 0, 0, "", None)]
         self._loops: list[Loop] = []
+        self._calls: dict[int, Idle] = {}  # by a loop's number, for a function that is calling itself
         self._names: dict[int, set[str]] = {}  # by a loop's site, as are the next three
         self._successes: dict[int, int] = {}
         self._failures: dict[int, int] = {}
@@ -167,7 +168,9 @@ class Recorder:
         has_failed = not successes and self._failures.get(loop.site, 0) >= (
             MAX_FAILURES if loop.only_counts else 1
         )
-        if has_failed or (self.active and any(watch.is_certain for watch in self.active)):
+        if has_failed or any(watch.is_certain for watch in self.active):
+            return self._idle
+        if self.active and not (loop.only_counts or loop.is_numbered):  # it is likely the loop over states
             return self._idle
         if loop.site not in self._names:
             self._names[loop.site] = self._flow.written(loop.effects)
@@ -175,6 +178,10 @@ class Recorder:
         if loop.only_counts and not any(watch.is_sweeping for watch in self.active):
             self._close_last_run()
         return Watch(self, loop, self._names[loop.site], successes)
+
+    def call(self, number: int) -> Call:
+        """A function begins whose calls of itself could be sweeps."""
+        return Call(self._calls, number, self.watch)
 
     def candidates(self, watch: Watch, names: set[str]) -> list[Path]:
         if watch.loop.site in self._known:

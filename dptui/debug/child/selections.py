@@ -6,7 +6,7 @@ That covers `q[argmax(q)]`, `max(pairs)[0]`, `sorted(q)[-1]` and `q(s, best_acti
 from __future__ import annotations
 
 import bisect
-from typing import Iterable
+from typing import Iterable, Iterator
 
 from .forms import Forms, NotLinear, Option, Options, scaled
 from .nodes import CELL, CONSTANT, LAZY, SUM, Node
@@ -28,14 +28,9 @@ def selections(nodes: dict[int, Node], rivals: Rivals, forms: Forms) -> dict[int
     There are none unless every such cell took an end of its range, as a sweep that follows a policy does not.
     """
     groups = _grouped(rivals)
-    latest = sorted({id(group): group for group in groups.values()}.values(), key=lambda group: group.time)
-    times = [group.time for group in latest]
-    found, previous = {}, 0
-    for cell, node in sorted(nodes.items(), key=lambda item: item[1].time) if groups else ():
-        recent = latest[bisect.bisect(times, previous) : bisect.bisect(times, node.time)]
-        group, previous = groups.get(id(_source(node))) or (recent[-1] if recent else None), node.time
-        if group is None:
-            continue
+    found = {}
+    for cell, group in _paired(nodes, groups):
+        node = nodes[cell]
         scores = list(group.members.values())
         try:
             own = forms.of(node)
@@ -48,6 +43,23 @@ def selections(nodes: dict[int, Node], rivals: Rivals, forms: Forms) -> dict[int
                 return {}
             found[cell] = options
     return found if 2 * len(found) >= len(nodes) else {}
+
+
+def _paired(nodes: dict[int, Node], groups: dict[int, _Group]) -> Iterator[tuple[int, _Group]]:
+    """Each cell with the q that were compared for it.
+
+    Its own q may be among them. Or they were compared just before, or all in the same order in an earlier pass.
+    """
+    latest = sorted({id(group): group for group in groups.values()}.values(), key=lambda group: group.time)
+    times, previous = [group.time for group in latest], 0
+    for place, (time, cell) in enumerate(sorted((node.time, cell) for cell, node in nodes.items())):
+        recent, previous = latest[bisect.bisect(times, previous) : bisect.bisect(times, time)], time
+        if group := groups.get(id(_source(nodes[cell]))):
+            yield cell, group
+        elif len(recent) == 1:
+            yield cell, recent[0]
+        elif len(latest) == len(nodes):
+            yield cell, latest[place]
 
 
 def _grouped(rivals: Rivals) -> dict[int, _Group]:

@@ -114,8 +114,8 @@ def paths(frame: types.FrameType, names: set[str]) -> list[Path]:
                 continue
             if is_container(value):
                 fields = _attributes(first_cell(value))
-                found += [Path(route, field) for field in fields if field in names]
-                if route[-1] in names and not fields:
+                found += [Path(route, field) for field in fields if _as_written(field) in names]
+                if _as_written(route[-1]) in names and not fields:
                     found.append(Path(route))
             elif id(value) not in seen:
                 seen.add(id(value))
@@ -127,6 +127,11 @@ def paths(frame: types.FrameType, names: set[str]) -> list[Path]:
                 deeper += [((*route, name), part) for name, part in parts.items()]
         level = deeper
     return found
+
+
+def _as_written(attribute: str) -> str:
+    """Python stores `self.__values` as `_Grid__values`."""
+    return attribute[attribute.find("__") :] if attribute.startswith("_") and "__" in attribute else attribute
 
 
 def _is_frozen(value: Any) -> bool:

@@ -10,7 +10,7 @@ import contextlib
 import itertools
 import sys
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 from .flow import Loop
 from .forms import sites_behind
@@ -30,12 +30,15 @@ SETTLED_SWEEPS = 50  # with no change, in a loop that counts nothing: it will ne
 UNSETTLED_SWEEPS = 3000  # with a change that has stopped shrinking
 UNSETTLED_SECONDS = 1.5  # of CPU time: a slow loop is given fewer sweeps
 COMPARED_SWEEPS = 250  # how often that change is looked at
+MOST_ACTIONS = 9
 MAX_HISTORY_CELLS = 3000
 MAX_ROUNDS = 1000  # of a loop around runs, such as policy iteration's
 
 
 class Idle:
     """Stands in for a watch on a loop that is known not to sweep."""
+
+    frame: Any = None
 
     def __enter__(self) -> Idle:
         return self
@@ -50,12 +53,31 @@ class Idle:
         pass
 
 
+class Call:
+    """One call of a function that loops by calling itself. The deepest call ends the loop."""
+
+    def __init__(self, watches: dict[int, Idle], number: int, watch: Callable[[int], Idle]) -> None:
+        self._watches, self._number, self._new_watch = watches, number, watch
+
+    def __enter__(self) -> None:
+        if self._number not in self._watches:
+            self._watches[self._number] = self._new_watch(self._number).__enter__()
+        watch = self._watches[self._number]
+        watch.frame = sys._getframe(1)
+        watch.tick()
+
+    def __exit__(self, *error: Any) -> None:
+        if watch := self._watches.pop(self._number, None):
+            watch.__exit__(*error)
+
+
 class Watch(Idle):
     def __init__(self, recorder: Recorder, loop: Loop, names: set[str], earlier_runs: int) -> None:
         self._recorder, self._tape, self._tables = recorder, recorder.tape, recorder.tables
         self.loop, self._names = loop, names
         self._followed = TRIAL_ITERATIONS if not earlier_runs else 2 if earlier_runs < FOLLOWED_RUNS else 0
-        self.frame: Any = None
+        # Iterations needed of a table that does not feed itself. A short loop inside another may be over actions.
+        self._fewest = MOST_ACTIONS if recorder.active and not loop.is_while else 0
         self.tracks: dict[Path, Track] = {}
         self.ticks = 0
         self.is_sweeping = self.is_certain = self.is_around_runs = self.is_ruled_out = False
@@ -245,8 +267,8 @@ class Watch(Idle):
             self.is_sweeping = self.is_certain = True
             for track in fed:
                 self.made |= track.made
-        elif is_last or self.ticks > TRIAL_ITERATIONS or not self.loop.only_counts:
-            may_sweep = self.loop.only_counts and self.loop.is_open_ended
+        elif is_last or self.ticks > max(TRIAL_ITERATIONS, self._fewest) or not self.loop.only_counts:
+            may_sweep = self.loop.only_counts and self.loop.is_open_ended and self.ticks > self._fewest
             changing = [track for track in tracks if may_sweep and track.could_be_the_table]
             changing.sort(key=lambda track: not track.is_rewritten)
             self.tracks = {track.path: track for track in changing[:MAX_UNFOLLOWED_TABLES]}
