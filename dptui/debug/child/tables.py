@@ -43,6 +43,10 @@ class Path(NamedTuple):
     def is_of_variables(self) -> bool:
         return SEPARATOR in self.names[0]
 
+    @property
+    def is_latest(self) -> bool:
+        return self.names[-1] == _LATEST
+
     def label(self) -> str:
         return ".".join(self.names).replace(f".{_LATEST}", _LATEST) + (
             _FIELD + self.field if self.field else ""

@@ -31,6 +31,7 @@ class Track:
         self.is_rewritten = False  # an iteration read it, and wrote most of it
         self.written: dict[int, int] = {}  # the cell of each node that the last followed sweep left, by id
         self._nodes: dict[int, Node] = {}  # keeps those ids in use
+        self._stage: int | None = None  # the one last written
         self._cells: set[Any] = set()
         self._kept = 0
         self._last_is_sample = True
@@ -63,11 +64,12 @@ class Track:
 
     def note_written(self, cells: set[Any], read: set[Any]) -> None:
         """Sweeps write the same cells again, or the next stage. A loop over rows or states does neither."""
-        axes = [axis for axis in (0, -1) if _is_next_stage(cells, read, axis)]
-        axis = axes[0] if axes else None
-        if self._cells and not self._cells & cells and (axis is None or axis != self.stage_axis):
+        stages = [(axis, _next_stage(cells, read, axis)) for axis in (0, -1)]
+        axis, stage = next((pair for pair in stages if pair[1] is not None), (None, None))
+        has_moved_on = axis is not None and axis == self.stage_axis and stage != self._stage
+        if self._cells and not self._cells & cells and not has_moved_on:
             self.is_ruled_out = True
-        self._cells, self.stage_axis = cells, axis
+        self._cells, self.stage_axis, self._stage = cells, axis, stage
 
     def forms(self, keys: list[Any], origins: list[Any], started: int, rivals: Rivals) -> dict[int, Any]:
         """For each cell that was written: (time, site, sites of the write, whether it chose, options or None)."""
@@ -114,7 +116,9 @@ class Track:
     def could_be_the_table(self) -> bool:
         """Although it was not seen to feed itself. Two whole numbers are a position."""
         is_position = len(self.values) <= 2 and all(value % 1 == 0 for value in self.values)
-        return not (is_position or self.path.is_of_variables) and (self._changes or self.is_rewritten)
+        return not (is_position or self.path.is_of_variables or self.path.is_latest) and (
+            self._changes or self.is_rewritten
+        )
 
     @property
     def _changes(self) -> bool:
@@ -173,10 +177,11 @@ def _unmarked(node: Node) -> Node:
         node = node.args[2]
 
 
-def _is_next_stage(written: set[Any], read: set[Any], axis: int) -> bool:
+def _next_stage(written: set[Any], read: set[Any], axis: int) -> int | None:
+    """The one index on this axis that was written, if all that was read is at the one beside it."""
     flat = [[tuple(flattened(key)) for key in keys] for keys in (written, read)]
     stages = [{key[axis] for key in keys if len(key) > 1} for keys in flat]
     if any(len(stage) != 1 for stage in stages):
-        return False
+        return None
     new, old = (next(iter(stage)) for stage in stages)
-    return isinstance(new, int) and isinstance(old, int) and abs(new - old) == 1
+    return new if isinstance(new, int) and isinstance(old, int) and abs(new - old) == 1 else None
