@@ -26,7 +26,7 @@ CHOICE = 5  # [node, ...], of which the value is one
 OPAQUE = 6  # [node, ...], combined in some way that is not linear, or not known
 LAZY = 7  # (function, index); function(index) gives the real kind and args
 
-MAX_INDEX_NODES = 40
+MAX_NEAREST_NODES = 40
 
 clock = itertools.count(1)
 
@@ -121,7 +121,7 @@ def sites_in(value: Any) -> int:
         origin = value.origin
         if type(origin) is int:
             return origin
-        return int(origin.sites) if isinstance(value, float) else _sites_of_an_index(origin)
+        return int(origin.sites) if isinstance(value, float) else nearest_sites(origin)
     if type(value) is slice:
         value = value.start, value.stop, value.step
     sites = 0
@@ -131,10 +131,10 @@ def sites_in(value: Any) -> int:
     return sites
 
 
-def _sites_of_an_index(node: Node) -> int:
-    """An index has a node if it comes from a container that was marked in vain, such as the policy."""
+def nearest_sites(node: Node) -> int:
+    """The sites behind a constant that has a node, because its container was marked in vain."""
     sites, pending = 0, [node]
-    for part in itertools.islice(pending, MAX_INDEX_NODES):
+    for part in itertools.islice(pending, MAX_NEAREST_NODES):
         sites |= part.sites
         children = part.children()
         pending += [part.args[2]] if part.kind == CELL else children

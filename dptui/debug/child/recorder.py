@@ -216,6 +216,10 @@ class Recorder:
         site, name, values = self._options.get("start", (0, "", {}))
         return values if (site, name) == (loop.site, path.label()) and site not in self._successes else {}
 
+    def is_setting_up(self, watch: Watch) -> bool:
+        """Whether no number can depend on a table of values yet."""
+        return not self._runs and not any(other.tracks for other in self.active if other is not watch)
+
     def known_tables(self, loop: Loop) -> list[Path]:
         return self._known.get(loop.site, [])
 

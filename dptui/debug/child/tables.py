@@ -14,7 +14,19 @@ from typing import Any, Iterator, NamedTuple
 from .execute import is_library
 from .expressions import FILE
 from .frames import is_frame
-from .nodes import BOX_OF, CELL, Marks, Node, as_node, box, is_computed, node_of, origin_of, unbox
+from .nodes import (
+    BOX_OF,
+    CELL,
+    Marks,
+    Node,
+    as_node,
+    box,
+    is_computed,
+    nearest_sites,
+    node_of,
+    origin_of,
+    unbox,
+)
 from .tape import Tape
 from .variables import SEPARATOR, Variables, assign, lookup
 
@@ -275,13 +287,21 @@ class Tables:
 
     def mark(self, path: Path, frame: types.FrameType) -> Marks:
         """Make each cell the leaf of whatever is computed from it. Returns what those leaves have in common."""
-        marks, table = Marks(), _as_array(path.find(frame))
+        marks = Marks()
+        self._relabel(path, frame, marks)
+        return marks
+
+    def unmark(self, path: Path, frame: types.FrameType) -> None:
+        """Make each cell a constant again, with the sites that stored it."""
+        self._relabel(path, frame, None)
+
+    def _relabel(self, path: Path, frame: types.FrameType, marks: Marks | None) -> None:
+        table = _as_array(path.find(frame))
         marked = self._marked(table, path.field, marks, [0])
         if marked is not table:
             path.put(frame, marked)
-        return marks
 
-    def _marked(self, value: Any, field: str, marks: Marks, count: list[int]) -> Any:
+    def _marked(self, value: Any, field: str, marks: Marks | None, count: list[int]) -> Any:
         """Changes a container in place, but rebuilds a tuple. `count` holds the number of cells so far."""
         if field and is_container(inner := _attributes(value).get(field)):
             self._marked(inner, "", marks, count)
@@ -291,7 +311,10 @@ class Tables:
             number = _attributes(value).get(field) if field else value
             if type(number) not in BOX_OF:
                 return value
-            number = box(number, Node(CELL, number, 0, (marks, count[0] - 1, node_of(number))))
+            old = node_of(number)
+            number = box(
+                number, Node(CELL, number, 0, (marks, count[0] - 1, old)) if marks else nearest_sites(old)
+            )
             if field:
                 _put(value, field, number)
             return value if field else number
@@ -323,11 +346,18 @@ class Tables:
                 _put(holder, place, values[index])
             index += 1
 
-    def _mark_array(self, array: Any, marks: Marks, first: int) -> None:
+    def _mark_array(self, array: Any, marks: Marks | None, first: int) -> None:
         if not self._tape.is_array(array):
             return
         arrays = self._tape.arrays
         ids, values = arrays.operand(array)
+        if marks is None:
+            for index in arrays.np.flatnonzero(ids > 0).tolist():
+                ids.flat[index] = arrays.id_of(
+                    nearest_sites(arrays.node(ids.item(index), values.item(index)))
+                )
+            arrays.with_ids(array, ids)
+            return
 
         def expand(index: int) -> tuple[int, Any]:
             value = values.item(index)

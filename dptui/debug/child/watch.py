@@ -271,9 +271,17 @@ class Watch(Idle):
             may_sweep = self.loop.only_counts and self.loop.is_open_ended and self.ticks > self._fewest
             changing = [track for track in tracks if may_sweep and track.could_be_the_table]
             changing.sort(key=lambda track: not track.is_rewritten)
+            if not changing and self._recorder.is_setting_up(self):
+                self._unmark()
             self.tracks = {track.path: track for track in changing[:MAX_UNFOLLOWED_TABLES]}
             self.is_ruled_out = not self.tracks
             self.is_sweeping = bool(self.tracks)
+
+    def _unmark(self) -> None:
+        """The loop was building the model, whose entries must keep the lines that stored them."""
+        for path, track in self.tracks.items():
+            if track.marks and self._tables.read(path.find(self.frame), path.field):
+                self._tables.unmark(path, self.frame)
 
     def _is_whole(self, track: Track) -> bool:
         """Whether a loop's only iteration wrote most of the table, and is not part of an outer loop's sweep."""
