@@ -44,6 +44,8 @@ def fitting_variants(recording: Recording, group: Group, reference: Reference) -
         return []
     subject = max(followed[::-1], key=lambda checked: len(checked.replay.table.links))
     scenario, found = reference.scenario, []
+    if subject.replay.reference.size != reference.size:
+        return []
     if reference.plan.horizon and _has_converged(recording, subject):
         endless = scenario.changed({"horizon": "none"})
         return [Fitted(Reference(endless), _settings_changed(scenario, endless), True)]
