@@ -221,17 +221,13 @@ def test_a_few_labelled_values_can_show_a_usual_number():
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "causes"),
-    [
-        ("gambler", 0, []),
-        ("grid4_goal", 0.5, []),
-        ("grid4_goal", 1, ["gamma"]),
-        ("cliff", 0, ["max-from-zero"]),
-    ],
+    ("name", "value", "listed"),
+    [("gambler", 0, ""), ("grid4_goal", 0.5, ""), ("grid4_goal", 1, "discount"), ("cliff", 0, "maximum")],
 )
-def test_a_constant_table_is_described_before_any_cause(name, value, causes):
+def test_a_constant_table_is_described_and_no_cause_is_singled_out(name, value, listed):
     scenario = load(name, {"gambler.goal": 10} if name == "gambler" else {})
     values = np.where(scenario.problem.model.acting, float(value), 0)
-    answer = why_json(why(scenario, values.reshape(scenario.problem.shape)))
-    assert answer["summary"].startswith(f"Every value is {value}")
-    assert [cause for one in answer["explanations"][:1] for cause in one["causes"]] == causes
+    diagnosis = why(scenario, values.reshape(scenario.problem.shape))
+    summary = why_json(diagnosis)["summary"]
+    assert summary.startswith(f"Every value is {value}") and "program" not in summary
+    assert listed in said(diagnosis) and "Replay" not in said(diagnosis)

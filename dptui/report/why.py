@@ -24,7 +24,6 @@ from dptui.scenario.scenario import Scenario
 from dptui.shell import command_line
 
 FULL_DECIMALS = 10  # more than this, and a number is printed in full
-LEADING_CLUES = ("earlier-table", "all-zero", "constant")  # they say more than any cause that follows
 
 
 def why_json(diagnosis: Diagnosis) -> dict[str, Any]:
@@ -68,16 +67,21 @@ def _explanation_json(one: Explanation, scenario: Scenario) -> dict[str, Any]:
 def summary(diagnosis: Diagnosis) -> str:
     """The diagnosis in a sentence or two."""
     problem = diagnosis.scenario.problem
-    for first in diagnosis.explanations[:1]:
+    for first in () if _is_constant(diagnosis) else diagnosis.explanations[:1]:
         said = explanation_summary(first, diagnosis.scenario)
         is_early = first.verdict == "unfinished" and first.causes and first.point.kind in ("sweep", "round")
         said = f"This is {_point(first, diagnosis.scenario)}. {said}" if is_early else said
-        return " ".join([*(sentence(c, problem) for c in diagnosis.clues if c.kind in LEADING_CLUES), said])
+        return " ".join([*(sentence(c, problem) for c in diagnosis.clues if c.kind == "earlier-table"), said])
     if diagnosis.clues:
         return " ".join(sentence(clue, problem) for clue in diagnosis.clues[:2])
     return (
         f"Suspects: {places(problem, diagnosis.suspects)}." if diagnosis.suspects else "No cause was found."
     )
+
+
+def _is_constant(diagnosis: Diagnosis) -> bool:
+    """So many bugs print such a table that no cause is singled out."""
+    return any(clue.kind in ("all-zero", "constant") for clue in diagnosis.clues)
 
 
 def explanation_summary(explanation: Explanation, scenario: Scenario) -> str:
@@ -226,6 +230,14 @@ def _tables_read(tables: tuple[Table, ...], problem: Problem) -> str:
 
 def _explained(diagnosis: Diagnosis, clues: list[Text]) -> Iterator[list[Text]]:
     scenario, (first, *rivals) = diagnosis.scenario, diagnosis.explanations
+    if _is_constant(diagnosis):
+        known = [cause for one in diagnosis.explanations for cause in one.causes if not cause.is_convention]
+        yield clues
+        yield [
+            _line("", "Many bugs print this table. Among them is a program that"),
+            *(_line("", f"  - {one.does}") for one in known),
+        ]
+        return
     said = [_line("", explanation_summary(first, scenario))]
     if len(first.causes) > 1:
         said = [_line("", "Your code" if first.likely else "The output fits a program that")]

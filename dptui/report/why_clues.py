@@ -43,10 +43,10 @@ _SENTENCES = {
     "not-finite": f"The values blow up: nan or inf at {{states}}. {_BLOW_UP}",
     "blown-up": f"The values blow up, to {{size:.3g}}. {_BLOW_UP}",
     "blank": "No value is printed for {states}.",
-    "all-zero": "Every value is 0, so nothing was learned. Many bugs print this. Check that the sweep runs, "
-    "that it writes to the table that you print, and that a reward can be reached: range(a, b) stops at b - 1.",
-    "constant": "Every value is {value}, though the right ones differ from state to state. Many bugs print "
-    "this. Check gamma, that a move leads to another state, and that episodes end.",
+    "all-zero": "Every value is 0, so nothing was learned. Check that the sweep runs, that it writes to the "
+    "table that you print, and that a reward can be reached: range(a, b) stops at b - 1.",
+    "constant": "Every value is {value}, though the right ones differ from state to state. Check gamma, that "
+    "a move leads to another state, and that episodes end.",
     "same-rows": "Every row is the same, as when all rows are one list: [[0] * n] * m. "
     "Write [[0] * n for _ in range(m)].",
     "scaled": "Every value is {factor:.3g} times the right one. Look for a factor or a sign on the reward.",

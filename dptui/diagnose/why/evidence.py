@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dptui.diagnose.actions import bits_of, greedy
-from dptui.diagnose.causes.cause import FITTED_COST, Cause, with_id
+from dptui.diagnose.causes.cause import FITTED_COST, USUAL_COST, Cause, with_id
 from dptui.diagnose.causes.solver import IN_PLACE_STAGES
 from dptui.diagnose.parse import Reading, Table
 from dptui.diagnose.why.clues import POLICY_BITS, constant_of, likeness
@@ -24,19 +24,20 @@ EXACT_BITS = 8  # for an exact match to outrank one that is only near
 FEWEST_EDITED_VALUES = 3  # an edit of the map that explains fewer is no better than pointing at them
 NEAR = 2e-3  # of the largest value; an inexact match is never likely beyond this
 EQUALLY_SIMPLE = 0.25  # in cost
-SHOWN_COST = 0.8  # of a mistake that the form of the print-out itself suggests
+INTEGERS_COST, FLATTENING_COST = 0.8, 0.9  # below any other mistake, and the first below a stop at sweep 1
 MOST_RIVALS = 4
 
-# Countless bugs leave every value the same. These are the known ones that usually do, on a grid.
-_ALL_ZERO = {"max-from-zero", "integer-values", "shared-rows"}
-_ALL_ALIKE = {"terminal-ignored", "own-value", "gamma"}
-
+# Countless bugs leave every value the same. These are the known ones that usually do.
+_FLATTENING = ("max-from-zero", "terminal-ignored", "gamma")
 _HABITS = ("solver.order", "solver.initial_values")
 
 
-def suited(causes: Iterable[Cause], table: Table, reading: Reading) -> Iterator[Cause]:
-    """Without the ways of storing values that keep fewer digits than the table shows."""
-    numbers, has_integers = table.numbers[table.present], any(one.integers for one in reading.tables)
+def suited(causes: Iterable[Cause], table: Table, reading: Reading, right: Reference) -> Iterator[Cause]:
+    """Those that keep as many digits as the table shows. A cause that its very form suggests costs less."""
+    numbers = table.numbers[table.present]
+    costs = dict.fromkeys(_FLATTENING, FLATTENING_COST) if constant_of(table, right) is not None else {}
+    if any(one.integers for one in reading.tables):  # as NumPy prints an array of integers
+        costs["integer-values"] = INTEGERS_COST
     for cause in causes:
         digits = 0 if cause.id == "integer-values" else cause.changes.get("solver.round_digits")
         if digits is None:
@@ -45,10 +46,8 @@ def suited(causes: Iterable[Cause], table: Table, reading: Reading) -> Iterator[
             could_print = (
                 np.allclose(numbers, numbers.round(digits), 1e-13, 0) and table.coarsest < 11 * 0.1**digits
             )
-        if could_print:  # NumPy prints an array of integers without decimal points
-            yield (
-                replace(cause, cost=SHOWN_COST) if has_integers and cause.id == "integer-values" else cause
-            )
+        if could_print:
+            yield replace(cause, cost=costs.get(cause.id, cause.cost))
 
 
 def bits(match: Match, right: Reference) -> float:
@@ -77,10 +76,9 @@ def _policy_bits(reference: Reference) -> float:
 def is_worth_offering(match: Match, right: Reference) -> bool:
     """One known cause usually is. Anything freer must explain more than it could absorb by chance."""
     differences, table, fit = match.candidate.differences, match.table, match.fit
-    constant = constant_of(table, right) if table else None
-    if constant is not None and match.candidate.causes and not match.is_right:
-        usual = _ALL_ALIKE if constant else _ALL_ZERO if right.problem.picture == "grid" else set()
-        return len(differences) == 1 and differences[0].id in usual and not match.candidate.is_other_question
+    if table and match.candidate.causes and not match.is_right and constant_of(table, right) is not None:
+        is_known = len(differences) == 1 and differences[0].cost <= USUAL_COST
+        return is_known and not (match.candidate.is_other_question and fit.finished)
     if not differences:  # an early sweep has so few digits that it fits in many layouts
         return fit.finished or match.reading.drawn == "as-is" or bits(match, right) >= FITTED_BITS
     if table is None:  # where nearly every action ties, nearly every policy is optimal
@@ -105,9 +103,7 @@ def _bits_to_offer(match: Match, table: Table, right: Reference) -> float:
         return FITTED_BITS
     if match.left_over and (len(differences) > 1 or match.candidate.is_other_question):
         return LIKELY_BITS
-    # A run that never settles passes through so many tables that one of them may fit by chance.
-    is_plain = len(differences) == 1 and match.reading.drawn == "as-is" and match.reference.result is not None
-    return 0 if is_plain else PAIR_BITS
+    return 0 if len(differences) == 1 and match.reading.drawn == "as-is" else PAIR_BITS
 
 
 def _is_fitted(match: Match) -> bool:

@@ -104,7 +104,9 @@ class Search:
         found = {}
         for method, reference in self.questions.items():
             causes = [cause for cause in single_causes(reference.scenario) if not cause.rounds_only]
-            causes = list(suited(causes, self._table, self.readings[0])) if self._table else causes
+            causes = (
+                list(suited(causes, self._table, self.readings[0], self.right)) if self._table else causes
+            )
             found[method] = sorted(causes, key=lambda cause: (cause.id != "gamma", cause.cost))
         return found
 
