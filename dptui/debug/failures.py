@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, scaled
+from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, scaled, that_ran
 from dptui.debug.findings import Fault, Line
 from dptui.debug.recording import Recording
 from dptui.debug.runner import Run
@@ -53,4 +53,5 @@ def never_ends(recording: Recording) -> Flaw | None:
 def _around_exit(recording: Recording, loop: int, ran: int) -> Scores:
     tests, feeding = recording.exit_sites(loop)
     further = scaled(feeding_scores(recording, (recording.sites[site].place for site in tests)), 0.75)
-    return merged(flat(ran, 0.6), further, dict.fromkeys(feeding, 0.8), dict.fromkeys(tests, 1.0))
+    renaming = flat(that_ran(recording.aliases, ran), 0.9)  # such as `new = old`, the wrong way round
+    return merged(flat(ran, 0.6), further, renaming, dict.fromkeys(feeding, 0.8), dict.fromkeys(tests, 1.0))

@@ -161,7 +161,7 @@ class Grouper:
         """A bug can be so bad that no backup agrees. A table that is tested for convergence is still the table."""
         for loops in self._series[::-1]:
             is_tested = any(test.measured is not None for test in loops[0].tests)
-            for table in _distinct(loops[0].tables) if is_tested else ():
+            for table in _distinct(loops[0].tables) if is_tested and loops[0].ending != "endless" else ():
                 if alignment := plainest(table, self._reference):
                     self.unaligned, self._resized = [], ()
                     return [self._group(loops[:1], table.name, alignment, iterates=False)]
