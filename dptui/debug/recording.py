@@ -247,7 +247,9 @@ class Recording:
         self.prints = tuple(
             Print(start, end, tuple(Line(*line) for line in lines)) for start, end, lines in data["prints"]
         )
-        self._dependencies = [(Line(file, line), *names) for file, line, *names in data["dependencies"]]
+        self._dependencies: list[tuple[Line, set[str], set[str]]] = [
+            (Line(file, line), given, used) for file, line, given, used in data["dependencies"]
+        ]
 
     def uses(self, names: set[str]) -> bool:
         return any(names & used for *_, used in self._dependencies)
