@@ -62,8 +62,11 @@ class Outcome:
 
     @property
     def is_mendable(self) -> bool:
+        """Many edits make the author's own model sound, and only the author knows which was meant."""
         findings = self.findings
-        return findings.fault is not None and not findings.is_ambiguous and self.verdict != "unknown"
+        if findings.fault is None or findings.is_ambiguous or self.verdict == "unknown":
+            return False
+        return not (findings.source == "recovered" and findings.fault.part == "model")
 
     @property
     def patch(self) -> Patch | None:

@@ -79,7 +79,8 @@ class SweepTest:
     def _gaps_of(self, data: tuple[bytes, ...]) -> Floats:
         """By sweep, how far each checked cell is from its backup; 0 where it is right."""
         checked, reference = self._checked, self._checked.replay.reference
-        replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
+        with np.errstate(all="ignore"):
+            replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
         sweeps = [
             Sweep(0, before, after, None) for before, after in (np.frombuffer(e).reshape(2, -1) for e in data)
         ]
@@ -90,15 +91,18 @@ class SweepTest:
                 if at and self._has_rounds:
                     rights = _greedy_backups(replay, sweeps[at - 1], sweep)
                 else:
-                    rights = self._backups(replay, sweep)
+                    # A wrong copy can make two arrays look like one.
+                    orders = [None] if (order := replay.order(sweep)) is None else [order, None]
+                    rights = np.vstack([self._backups(replay, sweep, each) for each in orders])
                 gap = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
-                gaps.append(np.where(reference.close(rights, theirs).any(axis=0), 0, gap)[_tested(checked)])
+                is_right = reference.close(rights, theirs).any(axis=0) & np.isfinite(theirs)
+                gaps.append(np.where(is_right, 0, gap)[_tested(checked)])
         return np.array(gaps)
 
-    def _backups(self, replay: Replay, sweep: Sweep) -> Floats:
+    def _backups(self, replay: Replay, sweep: Sweep, order: Floats | None) -> Floats:
         """Rows of cells. A wrong backup can hide which policy is meant, so several may do."""
         checked, reference = self._checked, replay.reference
-        q = replay.q(sweep, replay.order(sweep), checked.policy)
+        q = replay.q(sweep, order, checked.policy)
         rows = [replay.expected(q, checked.policy)]
         if replay.alignment.actions is None:
             rows += [replay.expected(q, each) for each in (None, reference.given_policy, reference.uniform)]
@@ -129,7 +133,7 @@ def sweep_test(runner: Runner, base: Version) -> SweepTest | None:
         return None
     group = findings.details.groups[findings.runs.index(findings.run)]
     has_rounds = group.rounds is not None
-    is_tested = findings.fault.part in ("model", "backup") or findings.first_wrong is not None
+    is_tested = findings.fault.part in ("model", "backup") or findings.first_wrong or findings.latent
     if not (is_tested or (has_rounds and findings.fault.kind == "not-greedy")):
         return None
     checked = next((each for each in group.checks if each.first_wrong or has_rounds), group.checks[-1])

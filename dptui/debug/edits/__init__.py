@@ -54,6 +54,7 @@ _OF_EXPRESSIONS = (
     library.attributes,
     library.truth_values,
     library.coordinates,
+    library.edges,
     library.closures,
 )
 _OF_STATEMENTS = (

@@ -136,6 +136,16 @@ def coordinates(code: Code, node: ast.expr) -> Iterator[Edit]:
                     yield code.replace(node, clipped, 3.2 + bound.cost)
 
 
+def edges(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """A row and a column that may both fall below 0, where Python counts from the end."""
+    match node:
+        case ast.Tuple([row, column]) | ast.Subscript(ast.Subscript(_, row), column):
+            if isinstance(node.ctx, ast.Load) and code.kind(row) == code.kind(column) == "int":
+                yield code.rewrite(
+                    [(span_of(each), f"max({code.text(each)}, 0)") for each in (row, column)], 2
+                )
+
+
 def closures(code: Code, node: ast.expr) -> Iterator[Edit]:
     """A lambda that is made in a loop sees the loop's last values."""
     if not isinstance(node, ast.Lambda):
