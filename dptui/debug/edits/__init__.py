@@ -67,7 +67,9 @@ _OF_STATEMENTS = (
     statements.missing_cases,
     statements.repeats,
     statements.nestings,
+    names.all_uses,
     library.stores,
+    library.repeated_keys,
 )
 
 

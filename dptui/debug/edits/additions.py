@@ -1,6 +1,7 @@
 """Edits that add what an expression lacks: a term, a factor, abs, a bound or a copy."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -37,6 +38,8 @@ def whole_numbers(code: Code, node: ast.expr) -> Iterator[Edit]:
     kind, text = code.kind(node), code.text(node)
     if kind == "float" and (code.is_index(node) or isinstance(code.parents[node], ast.Assign)):
         yield code.replace(node, f"int({text})", 2 if code.is_index(node) else 3.5)
+    if kind == "array1" and isinstance(code.parents[node], ast.Call):
+        yield from (code.replace(node, f"{code.operand(node, SUM)} {step}", 2.4) for step in ("+ 1", "- 1"))
     if kind != "int":
         return
     term, factor = code.operand(node, SUM), code.operand(node, PRODUCT)
@@ -121,11 +124,16 @@ def _looked_up(code: Code, line: int) -> Iterator[tuple[str, float]]:
 def _backups(code: Code, node: ast.expr) -> Iterator[Edit]:
     """A next state's value where reward + discount × value was meant, or where the episode has ended."""
     text, numbers = code.text(node), code.variables(node.lineno, *NUMBERS)
-    for discount in (each for each in numbers if 0.5 <= (each.value or 0) <= 1 and each.kind == "float"):
+    discounts = [each for each in numbers if 0.5 <= (each.value or 0) <= 1 and each.kind == "float"]
+    for discount in discounts:
         for reward in numbers:
             cost = 3 + discount.cost + reward.cost
             yield code.replace(node, f"{reward.name} + {discount.name} * {text}", cost)
     keys = [code.text(node.slice)] if isinstance(node, ast.Subscript) else []
+    for discount, key in itertools.product(discounts, keys):
+        for source in code.variables(node.lineno, "function", "list1", "dict1", "array"):
+            paid = f"{source.name}({key})" if source.kind == "function" else f"{source.name}[{key}]"
+            yield code.replace(node, f"{paid} + {discount.name} * {text}", 3 + discount.cost + source.cost)
     for test, _, cost in tests(code, node.lineno, keys or states_near(code, node.lineno)[:2]):
         yield code.replace(node, f"0 if {test} else {text}", 3.6 + cost)
 

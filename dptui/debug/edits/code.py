@@ -81,6 +81,12 @@ class Code:
         found += [(span_of(each), each.arg) for each in self.parents if isinstance(each, ast.arg)]
         return [(span[0], name) for span, name in sorted(found)]
 
+    @cached_property
+    def step(self) -> str:
+        """One level of the program's own indentation."""
+        indents = filter(None, (self.indent(node.lineno) for node in self.statements))
+        return min(indents, key=len, default="    ")
+
     def is_constant(self, name: str) -> bool:
         """Whether it was seen to have one value only."""
         return len({scope[name][1] for scope in self._scopes.values() if name in scope}) == 1

@@ -8,6 +8,7 @@ from dptui.debug.edits.code import AND, COMPARISON, NOT, OR, Code, Edit, bracket
 from dptui.debug.edits.usage import free_names, renamed
 
 MAX_SUBJECTS = 3
+MAX_TABLES = 6
 
 
 def conditions(code: Code, node: ast.expr) -> Iterator[Edit]:
@@ -33,6 +34,12 @@ def conditions(code: Code, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node, f"{code.operand(node, AND)} and {opposite}", 2.5 + cost)
         yield code.replace(node, f"{code.operand(node, AND)} and {test}", 3.5 + cost)
         yield code.replace(node, test, 3.5 + cost)
+    tables = code.variables(node.lineno, "array")[:MAX_TABLES]
+    for one, other in itertools.combinations(tables, 2):  # it stops on something else than the values
+        if one.kind == other.kind:
+            yield code.replace(
+                node, f"abs({one.name} - {other.name}).max() < 1e-8", 3.2 + one.cost + other.cost
+            )
     for each in code.variables(node.lineno, "bool"):
         yield code.replace(node, f"{each.name} and {code.operand(node, AND)}", 2.5 + each.cost)
 

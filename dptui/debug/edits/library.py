@@ -65,7 +65,7 @@ def conversions(code: Code, node: ast.expr) -> Iterator[Edit]:
     elif isinstance(node, ast.Set | ast.SetComp):
         yield code.rewrite([(span_of(node), f"[{inside}]")], 1.5)
     elif isinstance(node, ast.GeneratorExp):
-        is_sole_argument = span_of(node)[2:] == span_of(parent)[2:] and isinstance(parent, ast.Call)
+        is_sole_argument = isinstance(parent, ast.Call) and span_of(node)[2:] == span_of(parent)[2:]
         yield code.rewrite([(span_of(node), f"([{inside}])" if is_sole_argument else f"[{inside}]")], 1.2)
     elif isinstance(node, ast.Call) and code.text(node.func).rpartition(".")[2] in _ONE_PASS:
         yield code.replace(node, f"list({text})", 0.9 if isinstance(parent, ast.Assign) else 2.5)
@@ -166,6 +166,27 @@ def _names(node: ast.AST, context: type) -> set[str]:
     return {
         each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, context)
     }
+
+
+def repeated_keys(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """Chances in a dict by next state, where two outcomes with one next state overwrite each other."""
+    match getattr(node, "value", None):
+        case ast.Dict(keys, values) if all(keys) and keys and code.kind(values[0]) in NUMBERS:
+            pairs = zip(filter(None, keys), values, strict=True)
+            items = ", ".join(f"({code.text(key)}, {code.text(value)})" for key, value in pairs)
+        case ast.DictComp(key, value) as whole if code.kind(value) in NUMBERS:
+            loops = code.text((*span_of(value)[2:], *span_of(whole)[2:]))[:-1]
+            items = f"({code.text(key)}, {code.text(value)}){loops}"
+        case _:
+            return
+    if isinstance(node, ast.Assign | ast.Return) and node.col_offset == len(
+        indent := code.indent(node.lineno)
+    ):
+        name = code.text(node.targets[0]) if isinstance(node, ast.Assign) else "chances"
+        lines = [f"{name} = {{}}", f"for key, chance in [{items}]:"]
+        lines += [f"{code.step}{name}[key] = {name}.get(key, 0) + chance"]
+        lines += [f"return {name}"] if isinstance(node, ast.Return) else []
+        yield code.rewrite([(span_of(node), f"\n{indent}".join(lines))], 2)
 
 
 def stores(code: Code, node: ast.stmt) -> Iterator[Edit]:

@@ -153,6 +153,8 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
     if len(pairs) == len(items) > 1:
         turned = [(span_of(one), code.text(other)) for pair in pairs for one, other in (pair, pair[::-1])]
         yield code.rewrite(turned, 2.2)
+    if isinstance(node, ast.Dict) and items:
+        yield from _entries(code, node)
     if isinstance(node, ast.Dict) or not items or code.is_index(node):
         return
     if len(items) == 2 and all(code.kind(item) == "int" for item in items):
@@ -179,6 +181,23 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
         yield code.rewrite([((*end, *end), f", {text}")], cost)
 
 
+def _entries(code: Code, node: ast.Dict) -> Iterator[Edit]:
+    """One too many or too few, such as a move or a terminal state."""
+    keys = [key for key in node.keys if key]
+    for value, following in zip(node.values, node.values[1:], strict=False):
+        yield code.rewrite([((*span_of(value)[2:], *span_of(following)[2:]), "")], 3)
+    if not keys:
+        return
+    end = span_of(node.values[-1])[2:]
+    new_keys = [('"stay"', 2.0)] if _is_short_string(keys[-1]) else []
+    values = [*_missing_items(code, node.values), *((code.text(each), 3.0) for each in node.values[-2:])]
+    values += [(f"{each:.12g}", 2.2) for each in code.hints.right]
+    for (key, cost), (text, extra) in itertools.product(
+        [*new_keys, *_missing_items(code, keys)][:12], values[:12]
+    ):
+        yield code.rewrite([((*end, *end), f", {key}: {text}")], cost + extra - 2.5)
+
+
 def _missing_items(code: Code, items: list[ast.expr]) -> Iterator[tuple[str, float]]:
     present = {code.text(item) for item in items}
     last = items[-1]
@@ -189,7 +208,7 @@ def _missing_items(code: Code, items: list[ast.expr]) -> Iterator[tuple[str, flo
         opening, closing = "[]" if isinstance(last, ast.List) else "()"
         keys = [(key, 2.2) for key in code.hints.states if isinstance(key, tuple) and len(key) == 2]
         keys += [(key[::-1], 3.0) for key, _ in keys]
-        keys += [(move, 3.0) for move in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0))]
+        keys = [(move, 2.0) for move in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0))] + keys
         candidates += [(f"{opening}{key[0]}, {key[1]}{closing}", cost) for key, cost in keys]
     elif isinstance(value := number_of(last), int):
         candidates += [(str(key), 2.2) for key in (*code.hints.states, value + 1, 0) if isinstance(key, int)]

@@ -3,6 +3,7 @@
 import ast
 import difflib
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -93,6 +94,21 @@ def variables(code: Code, node: ast.expr) -> Iterator[Edit]:
             yield code.replace(node, f"{code.operand(node.value, ATOM)}.{other.attr}", cost)
     for pair in code.variables(node.lineno, "tuple") if kind == "int" and not is_stored else ():
         yield from (code.replace(node, f"{pair.name}[{at}]", 2.2 + pair.cost) for at in (0, 1))
+
+
+def all_uses(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """Another variable throughout a short statement of several lines, such as a test and what it guards."""
+    if not 0 < (node.end_lineno or 0) - node.lineno <= MAX_RENAMED_USES or isinstance(node, ast.FunctionDef):
+        return
+    uses = defaultdict(list)
+    for each in ast.walk(node):
+        if isinstance(each, ast.Name):
+            uses[each.id].append(each)
+    for name, nodes in uses.items():
+        if len({each.lineno for each in nodes}) > 1 and all(isinstance(each.ctx, ast.Load) for each in nodes):
+            for other in code.variables(node.lineno, code.kind(nodes[0]) or "?"):
+                if other.name != name and other.kind != "function":
+                    yield code.rewrite([(span_of(each), other.name) for each in nodes], 2 + other.cost)
 
 
 def _mismatch(kind: str, other: str, is_index: bool) -> float | None:

@@ -70,7 +70,7 @@ def exchanges(code: Code, node: ast.stmt) -> Iterator[Edit]:
         and code.indent(node.orelse[0].lineno) != code.indent(node.lineno)
     ):
         rows = range(_rows(node.body)[-1] + 1, _rows(node.orelse)[-1] + 1)  # an else that belongs further out
-        yield Edit(2.4, {n: [code.lines[n - 1].replace(_step(code), "", 1)] for n in rows}, rows[0])
+        yield Edit(2.4, {n: [code.lines[n - 1].replace(code.step, "", 1)] for n in rows}, rows[0])
     for later in code.statements:
         if type(later) is type(node) and 0 < later.lineno - node.lineno <= MAX_EXCHANGE_LINES:
             one, two = (getattr(each, "test", None) or getattr(each, "value", None) for each in (node, later))
@@ -129,7 +129,7 @@ def insertions(code: Code, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, ast.Assign | ast.AugAssign):
         rows = _rows([node])
         for _, opposite, cost in tests(code, node.lineno, _loop_variables(code, node)):
-            guarded = [f"{indent}if {opposite}:", *_reindented(code, [node], indent + _step(code))]
+            guarded = [f"{indent}if {opposite}:", *_reindented(code, [node], indent + code.step)]
             yield Edit(3.6 + cost, {**dict.fromkeys(rows, ()), node.lineno: guarded}, node.lineno)
     if isinstance(owner, ast.FunctionDef) and node is owner.body[0]:
         stored = (
@@ -149,7 +149,7 @@ def missing_cases(code: Code, node: ast.stmt) -> Iterator[Edit]:
     """A move into a wall or off the map that should leave the agent where it was."""
     if not _is_movable(code, node):
         return
-    indent, step, end = code.indent(node.lineno), _step(code), _rows([node])[-1]
+    indent, step, end = code.indent(node.lineno), code.step, _rows([node])[-1]
     after, states = Slot(code.parents[node], end, indent), states_near(code, node.lineno)
     if isinstance(node, ast.Assign) and states and code.kind(node.value) in ("int", "tuple"):
         for new in states[:2]:
@@ -200,7 +200,7 @@ def nestings(code: Code, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, ast.If | ast.For | ast.While) and node.orelse and _is_movable(code, node.orelse[0]):
         header = next(n for n in range(node.orelse[0].lineno, 0, -1) if "else" in code.lines[n - 1] or n == 1)
         rows, old = range(header, _rows(node.orelse)[-1] + 1), code.indent(node.lineno)
-        for indent in (old + _step(code), old[: -len(_step(code))]):
+        for indent in (old + code.step, old[: -len(code.step)]):
             yield Edit(2.2, {n: [indent + code.lines[n - 1][len(old) :]] for n in rows}, header)
         yield Edit(2.6, {**dict.fromkeys(rows, ()), header: _reindented(code, node.orelse, old)}, header)
 
@@ -235,7 +235,7 @@ def resets(code: Code, node: ast.stmt) -> Iterator[Edit]:
                 2.2 + cost + extra, _inserted(code, after, [f"{indent}{entry} = {value:g}"]), node.lineno
             )
         for each in code.variables(node.lineno, "list1", "set", "tuple"):
-            lines = [f"{indent}for end in {each.name}:", f"{indent}{_step(code)}{name}[end] = {value:g}"]
+            lines = [f"{indent}for end in {each.name}:", f"{indent}{code.step}{name}[end] = {value:g}"]
             yield Edit(2.2 + each.cost + extra, _inserted(code, after, lines), node.lineno)
 
 
@@ -266,7 +266,7 @@ def _missing_statements(code: Code, node: ast.stmt, is_before: bool) -> Iterator
 
 def _skips(code: Code, node: ast.stmt, owner: ast.For | ast.FunctionDef) -> Iterator[tuple[list[str], float]]:
     """Leave a terminal state or a wall alone."""
-    step = _step(code)
+    step = code.step
     if isinstance(owner, ast.For):
         for test, _, cost in tests(code, node.lineno, _loop_variables(code, node)):
             yield [f"if {test}:", f"{step}continue"], 1.8 + cost
@@ -366,11 +366,6 @@ def _slots(code: Code, owner: ast.AST) -> Iterator[Slot]:
 
 def _rows(nodes: list[ast.stmt]) -> range:
     return range(nodes[0].lineno, span_of(nodes[-1])[2] + 1)
-
-
-def _step(code: Code) -> str:
-    """One level of the program's own indentation."""
-    return min(filter(None, (code.indent(node.lineno) for node in code.statements)), key=len, default="    ")
 
 
 def _reindented(code: Code, nodes: list[ast.stmt], indent: str) -> list[str]:
