@@ -18,8 +18,9 @@ from dptui.debug.sieve import Trial
 from dptui.debug.source import parse
 
 # Costs add to an edit's own. Each unit makes an edit wait for about three times as many others.
-UNSUSPECTED_COST = 1.8
-UNREACHED_COST = 3.5
+UNSUSPECTED_COST = 1.5
+UNREACHED_COST = 2.4
+USUAL_LENGTH = 40  # characters
 SURVEY_SECONDS = (0.4, 3.0)  # for a fault in the sweeps, and for one that comes after them
 MAX_HINTED_NUMBERS = 8
 
@@ -90,7 +91,7 @@ class EditQueue:
         top = max((each.score for each in suspects), default=0) or 1
         ranked = {
             (each.file, each.line): min(
-                0.35 * math.log1p(rank) + 1.0 * (1 - each.score / top), UNSUSPECTED_COST - 0.3
+                0.38 * math.log1p(rank) + 0.5 * (1 - each.score / top), UNSUSPECTED_COST - 0.2
             )
             for rank, each in reversed(list(enumerate(suspects)))
         }
@@ -103,7 +104,9 @@ class EditQueue:
                     cost = min(cost, costs.get(node.lineno, cost) + 0.3)
                 costs |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), cost)
             for line, cost in costs.items():
-                yield min(cost, ranked.get((file, line), cost)), file, line
+                # A long line has more edits, and each is the less likely to be the one.
+                crowd = 0.3 * math.log(max(len(code.lines[line - 1].strip()) / USUAL_LENGTH, 0.4))
+                yield min(cost, ranked.get((file, line), cost)) + crowd, file, line
 
 
 def _hints(findings: Findings) -> Hints:

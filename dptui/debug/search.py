@@ -4,7 +4,7 @@ import heapq
 import itertools
 import math
 import time
-from collections import deque
+from collections import Counter, deque
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -23,10 +23,12 @@ MAX_BATCH = 24
 SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child processes
 MAX_BUGS = 3
 MAX_PARTIALS = 4  # that are built on at a time
+RANK_COST = 0.3  # for each partial repair that is likelier
 STAGE_COST = (
     1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
 )
 CERTAIN_ENOUGH = 0.1  # a trial with no more doubt than this is judged at once
+CONVINCING = 0.9  # the line of a partial repair with less doubt than this is named first
 UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
 SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
@@ -48,6 +50,7 @@ class _Partial(NamedTuple):
 
     cost: float  # added to that of each further edit
     repair: Repair
+    doubt: float
 
 
 class _Stage:
@@ -98,7 +101,7 @@ class Search:
     @property
     def lines(self) -> list[Line]:
         """Those of the best repair and of the others. With no repair, those of an edit that mends a part."""
-        partial = [each.repair for each in self._partials[:1]]
+        partial = [each.repair for each in self._partials if each.doubt < CONVINCING][:1]
         repairs = [self.best, *sorted(self._others, key=_merit)] if self.best else partial
         return [line for repair in repairs for line in repair.lines]
 
@@ -141,7 +144,8 @@ class Search:
         """Once there is a repair, only a single edit could be a better one."""
         stage = self._stage(self._root)
         cost = stage.edits.next_cost
-        for extra, repair in () if self.best else self._partials:
+        for rank, (own, repair, _) in enumerate(() if self.best else self._partials):
+            extra = own + RANK_COST * rank
             is_due = repair in self._stages or extra + STAGE_COST < cost
             if is_due and extra + self._stage(repair).edits.next_cost < cost:
                 stage = self._stage(repair)
@@ -180,8 +184,8 @@ class Search:
             self._consider(repair)
         elif _is_progress(candidate, version, stage.repair.version) and len(repair.lines) < MAX_BUGS:
             doubt = _doubt_of(candidate, version, stage.repair.version)
-            partials = [*self._partials, _Partial(_partial_cost(repair.cost, doubt), repair)]
-            self._partials = sorted(partials, key=lambda each: each.cost)[:MAX_PARTIALS]
+            partial = _Partial(_partial_cost(repair.cost, doubt), repair, doubt)
+            self._partials = _likeliest([*self._partials, partial])
 
     def _consider(self, repair: Repair) -> None:
         if self.best and _merit(repair) >= _merit(self.best):
@@ -216,7 +220,7 @@ def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
     """Whether a partial repair has mended a bug of its own is clearest if the fault has moved to a later step."""
     if version.findings.progress[:3] > base.findings.progress[:3] and not version.findings.latent:
         return min(candidate.doubt, 0.3)
-    return candidate.doubt if candidate.trial.score else min(candidate.doubt, UNPROVEN_DOUBT)
+    return candidate.doubt if candidate.mends_a_part else max(candidate.doubt, UNPROVEN_DOUBT)
 
 
 def _merit(repair: Repair) -> tuple[int, int, float]:
@@ -234,8 +238,17 @@ def _doubts(repair: Repair) -> int:
 
 
 def _is_progress(candidate: Candidate, version: Version, base: Version) -> bool:
-    new, old, score = version.findings, base.findings, candidate.trial.score
-    mends_cells = score is not None and score.wrong < 1 and not score.broken
-    return new.fault is not None and (
-        mends_cells or new.progress > old.progress or (not old.runs and bool(new.runs))
-    )
+    new, old = version.findings, base.findings
+    gets_further = new.progress > old.progress or (not old.runs and bool(new.runs))
+    return new.fault is not None and (candidate.mends_a_part or gets_further)
+
+
+def _likeliest(partials: list[_Partial]) -> list[_Partial]:
+    """Edits of one line are often the same by chance, so a third one makes way for other lines."""
+    counts: Counter[tuple[Line, ...]] = Counter()
+    kept = []
+    for each in sorted(partials, key=lambda each: each.cost):
+        counts[each.repair.lines] += 1
+        if counts[each.repair.lines] <= 2:
+            kept.append(each)
+    return kept[:MAX_PARTIALS]

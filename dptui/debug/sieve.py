@@ -26,16 +26,16 @@ ENDLESS_SECONDS = 0.5  # to record a trial that did not end
 SLOWDOWN = 3  # how much longer than the unedited program a trial may take
 RETRY_SLOWDOWN = 20
 CLOSE_ENOUGH = 0.004  # the mean error of final values that are worth judging, as a share of the largest
-NEARLY_THERE, CLOSER, NO_WORSE = 0.1, 0.8, 1.05  # shares of the unedited program's error
+NEARLY_THERE, MUCH_CLOSER, CLOSER, NO_WORSE = 0.1, 0.4, 0.8, 1.05  # shares of the unedited program's error
 DIVERGED = 30  # times the largest right value
 WATCHED_SUSPECTS = 8
 MAX_ALIKE, MAX_ALIKE_PARTIALS = 8, 2
 MAX_ROUNDS = 15  # of policy iteration, for each that the unedited program made
 MAX_READ_CHARACTERS = 100_000
-QUICK_SECONDS = 0.01
+QUICK_SECONDS = 0.02
 # What a trial's cost grows by before its next run.
-OTHER_TABLE_COST, OTHER_START_COST, FAILED_TEST_COST, LONG_RUN_COST = 0.3, 0.7, 3.0, 0.3
-PRINT_DOUBT = 1.5
+OTHER_TABLE_COST, OTHER_START_COST, FAILED_TEST_COST, LONG_RUN_COST = 0.2, 0.5, 1.1, 0.3
+PRINT_DOUBT, UNFINISHED_DOUBT = 1.5, 1.0
 
 _DECIMAL = re.compile(r"-?\d+(?:\.\d*)?")
 
@@ -58,6 +58,7 @@ class Candidate:
     trial: Trial
     doubt: float  # 0 if it seems right; otherwise it may have mended one bug of several
     recording_seconds: float
+    mends_a_part: bool = False  # it plainly does, whichever fault the checks then find first
 
 
 class Sieve:
@@ -87,7 +88,11 @@ class Sieve:
         took = baseline.seconds if baseline.ending in ("finished", "stopped") else 0
         is_slow = baseline.ending == "timeout" and base.run.ending == "finished"
         self._seconds = RUN_SECONDS if is_slow else max(LEAST_SECONDS, SLOWDOWN * took)
-        self._whole_run_cost = math.log1p(baseline.seconds / QUICK_SECONDS) / 2
+        short = self._test.seconds if self._test else QUICK_SECONDS
+        self._whole_run_cost = math.log1p(
+            baseline.seconds / max(short, 1e-3)
+        )  # its share of the time stays small
+        self._sweeps = seen["sweeps"]
 
     def job(self, trial: Trial) -> Job:
         if trial.is_screened and self._test:
@@ -127,8 +132,13 @@ class Sieve:
             return Candidate(trial, self._doubt_of(run.output), RUN_SECONDS)
         if not self._may_mend_one_bug(trial, run):
             return None
-        doubt = _doubt_after(trial.score) if trial.score else 0.1 + min(error, 1) ** 0.5 + (not has_finished)
-        return Candidate(trial, doubt, RUN_SECONDS if has_finished else ENDLESS_SECONDS)
+        seconds = RUN_SECONDS if has_finished else ENDLESS_SECONDS
+        if trial.score and _does_better(trial):
+            is_clean = trial.score.wrong < 1 and not trial.score.broken
+            return Candidate(trial, _doubt_after(trial.score), seconds, is_clean)
+        share = min(error / self._error, 1) if 0 < self._error < math.inf else 1
+        doubt = 0.5 + 0.8 * share + (0 if has_finished else UNFINISHED_DOUBT)
+        return Candidate(trial, doubt, seconds, has_finished and share < MUCH_CLOSER)
 
     def _after_the_test(self, trial: Trial, run: Run) -> Trial | None:
         assert self._test
@@ -187,7 +197,8 @@ class Sieve:
         # Where only a later step is wrong, an edit that does no harm has to be judged.
         share = CLOSER if self._base.findings.first_wrong else NO_WORSE
         is_closer = self._error_of(run) < share * self._error
-        return is_closer or (run.ending == "finished" and before.ending != "finished")
+        goes_on = run.recording["sweeps"] > 2 * self._sweeps and not self._base.findings.first_wrong
+        return is_closer or (run.ending == "finished" and (goes_on or before.ending != "finished"))
 
     def _most_alike(self, trial: Trial, run: Run) -> int:
         """An edit can give the right values by luck and fail the checks, where a later one like it passes."""

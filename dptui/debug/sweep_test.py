@@ -4,6 +4,8 @@ Random values show a wrong term at once, where the program's own may hide it for
 cells also says whether an edit has mended a part of what is wrong.
 """
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,26 +80,31 @@ class SweepTest:
 
     def _gaps_of(self, data: tuple[bytes, ...]) -> Floats:
         """By sweep, how far each checked cell is from its backup; 0 where it is right."""
-        checked, reference = self._checked, self._checked.replay.reference
-        with np.errstate(all="ignore"):
-            replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
-        sweeps = [
-            Sweep(0, before, after, None) for before, after in (np.frombuffer(e).reshape(2, -1) for e in data)
-        ]
+        checked = self._checked
+        sweeps = [Sweep(0, old, new, None) for old, new in (np.frombuffer(e).reshape(2, -1) for e in data)]
         gaps = []
         with np.errstate(all="ignore"):
+            replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
             for at, sweep in enumerate(sweeps):
-                theirs = replay.alignment.sign * sweep.after
-                if at and self._has_rounds:
-                    rights = _greedy_backups(replay, sweeps[at - 1], sweep)
-                else:
-                    # A wrong copy can make two arrays look like one.
-                    orders = [None] if (order := replay.order(sweep)) is None else [order, None]
-                    rights = np.vstack([self._backups(replay, sweep, each) for each in orders])
-                gap = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
-                is_right = reference.close(rights, theirs).any(axis=0) & np.isfinite(theirs)
-                gaps.append(np.where(is_right, 0, gap)[_tested(checked)])
+                previous = sweeps[at - 1] if at and self._has_rounds else None
+                ways = (
+                    _greedy_backups(replay, previous, sweep, order)
+                    if previous
+                    else self._backups(replay, sweep, order)
+                    for order in self._orders
+                )
+                gaps.append(min((_gaps(checked, sweep, rights) for rights in ways), key=np.count_nonzero))
         return np.array(gaps)
+
+    @cached_property
+    def _orders(self) -> list[Floats | None]:
+        """A wrong copy can make two arrays look like one, and shared rows hide the order of the cells."""
+        replay = self._checked.replay
+        order = replay.order(replace(replay.table.sweeps[0], forms=None))
+        if order is None:
+            return [None]
+        is_forwards = (np.diff(order[_tested(self._checked)]) > 0).all()
+        return [order, None] if is_forwards else [order, None, np.arange(len(order), dtype=float)]
 
     def _backups(self, replay: Replay, sweep: Sweep, order: Floats | None) -> Floats:
         """Rows of cells. A wrong backup can hide which policy is meant, so several may do."""
@@ -113,17 +120,24 @@ class SweepTest:
         return np.array(rows)
 
 
-def _greedy_backups(replay: Replay, previous: Sweep, sweep: Sweep) -> Floats:
+def _gaps(checked: Checked, sweep: Sweep, rights: Floats) -> Floats:
+    reference, theirs = checked.replay.reference, checked.replay.alignment.sign * sweep.after
+    gaps = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
+    is_right = reference.close(rights, theirs).any(axis=0) & np.isfinite(theirs)
+    return np.where(is_right, 0, gaps)[_tested(checked)]
+
+
+def _greedy_backups(replay: Replay, previous: Sweep, sweep: Sweep, order: Floats | None) -> Floats:
     """Rows of cells, under the policies that are greedy for the previous values."""
     reference, alignment = replay.reference, replay.alignment
     if alignment.actions is None:
         greedy = reference.greedy(replay.seen(previous.after), TIE * reference.value_scale)
-        q = replay.q(sweep, replay.order(sweep))
+        q = replay.q(sweep, order)
         rows = [*np.where(greedy, q, np.nan), reference.backed_up(q, reference.model.weights(greedy))]
         return np.array(rows)[:, alignment.states]
     table = np.where(alignment.cells >= 0, alignment.sign * previous.after[alignment.cells], np.nan)
     policy = reference.model.weights(table == alignment.reduced(table, None))
-    return replay.expected(replay.q(sweep, replay.order(sweep), policy), policy)[None]
+    return replay.expected(replay.q(sweep, order, policy), policy)[None]
 
 
 def sweep_test(runner: Runner, base: Version) -> SweepTest | None:

@@ -28,6 +28,7 @@ _OF_EXPRESSIONS = (
     operators.parallel_tests,
     operators.operands,
     operators.brackets,
+    operators.choices,
     operators.missing_rewards,
     conditions.conditions,
     conditions.comparisons,
@@ -55,6 +56,7 @@ _OF_EXPRESSIONS = (
     library.truth_values,
     library.coordinates,
     library.edges,
+    library.arrays,
     library.closures,
 )
 _OF_STATEMENTS = (
@@ -68,6 +70,8 @@ _OF_STATEMENTS = (
     statements.repeats,
     statements.nestings,
     names.all_uses,
+    library.first_outcomes,
+    library.shared_defaults,
     library.stores,
     library.repeated_keys,
 )
@@ -94,13 +98,18 @@ _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "terminal-updated": (conditions.conditions, statements.insertions, literals.collections),
     "terminal-value": (statements.resets, names.calls),
     "wrong-policy-print": (literals.collections, literals.strings),
-    "probability-sum": (statements.moves, statements.resets),
+    "probability-sum": (statements.moves, statements.resets, statements.keywords, library.repeated_keys),
+    "never-updated": (statements.keywords,),
+    "missing-action": (additions.whole_numbers, literals.collections),
+    "not-greedy": (names.borrowed, names.adapted),
+    "negative-index": (library.edges, conditions.comparisons),
+    "rounded": (names.calls,),
     "next-action": (names.subscripts,),
-    "discount": (additions.terms,),
+    "discount": (additions.terms, names.calls),
     "discounted-reward": (operators.brackets,),
     "unweighted-reward": (operators.brackets,),
 }
-FAVOUR = 0.8
+FAVOUR = 0.9
 
 
 def edits_of(code: Code, line: int, fault: Kind | None = None) -> Iterator[Edit]:

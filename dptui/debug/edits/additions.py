@@ -100,8 +100,11 @@ def terms(code: Code, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node, f"{name} + {term}", base + (2.5 if is_factor else 2.1) + cost)
         yield code.replace(node, f"{term} - {name}", base + 3.2 + cost)
         yield code.replace(node, f"{factor} / {name}", base + 3.2 + cost)
-    for each in code.variables(node.lineno, "list", "tuple", "dict", "range"):
-        yield code.replace(node, f"{factor} / len({each.name})", base + 3.2 + each.cost)
+    for each in code.variables(node.lineno, "list", "tuple", "dict", "range", "array1"):
+        cost = 1.8 if number_of(node) == 1 and isinstance(code.parents[node], ast.Assign) else base + 3.2
+        yield code.replace(node, f"{factor} / len({each.name})", cost + each.cost)
+    for each in code.variables(node.lineno, kind) if kind.startswith("array") else ():
+        yield code.replace(node, f"{factor} * (1 - {each.name})", 2.8 + each.cost)
     for each in code.variables(node.lineno, "bool"):
         yield code.replace(
             node, f"{factor} * (not {each.name})", base + 2.2 + each.cost - 0.1 * isinstance(node, ast.BinOp)
@@ -234,7 +237,7 @@ def containers(code: Code, node: ast.expr) -> Iterator[Edit]:
         if isinstance(parent, ast.Assign):
             yield code.replace(node, f"{text} / {text}.sum(axis=-1, keepdims=True)", 3.2)
     if not isinstance(parent, ast.Subscript):
-        yield code.replace(node, f"{text}[::-1]", 4)
+        yield code.replace(node, f"{text}[::-1]", 3.4)
         yield code.replace(node, f"{text}[1:]", 4)
         if kind.startswith("dict"):
             yield code.replace(node, f"{text}.values()", 2.5)

@@ -22,6 +22,11 @@ WASTE_COST = 1.2
 _PLAIN = re.compile(r"[\w.]+(\([^()]*\)|\[[^\[\]]*\])?")
 _RUNNING_MAXIMUM = re.compile(r"([\w.]+) *= *[\w.]*max\w*\(\[?\1,")
 _LARGEST_CHANGE = re.compile(_RUNNING_MAXIMUM.pattern + r".*abs\(")
+# Such as x = x, a == a - 1, n - -1, d - 1 + 2 and s + 1 == 16.
+_POINTLESS = re.compile(
+    r"^\s*([\w.]+) = \1\s*$|(?<![\w.])(\w+) ?[=!]= ?\2\b(?![.\[(])|[-+] ?-\d|[-+] \d+ [-+] \d+\b(?![.*]| \*)|[-+] 1 [=!<>]=? \d",
+    re.MULTILINE,
+)
 _WORD = re.compile(r"\.?\w+")  # an attribute keeps its dot
 
 # Python's precedences, loosest first.
@@ -126,11 +131,13 @@ class Code:
         return cost - 0.4 if value and value in self.hints.right else cost
 
     def waste(self, edit: Edit) -> float:
-        """The cost of leaving a variable unread. Its author made it for something."""
+        """The cost of writing what nobody would, or of leaving unread a variable that was made for something."""
         old = "\n".join(self.lines[number - 1] for number in edit.changes)
         new = "\n".join(line for lines in edit.changes.values() for line in lines)
         if _LARGEST_CHANGE.search(old) and not _RUNNING_MAXIMUM.search(new):
             return math.inf  # a stopping test that sees one state can pass by luck
+        if len(_POINTLESS.findall(new)) > len(_POINTLESS.findall(old)):
+            return 2 * WASTE_COST
         lost = Counter(_WORD.findall(old))
         lost.subtract(_WORD.findall(new))
         for name, count in lost.items():

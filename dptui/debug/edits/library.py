@@ -33,11 +33,11 @@ def forgotten_arguments(code: Code, node: ast.expr) -> Iterator[Edit]:
     for text in _FORGOTTEN.get(name, ()):
         given = [each for each in node.keywords if text.startswith(f"{each.arg}=")]
         if name == "pad" and len(every) > 2:
-            yield code.rewrite([((*span_of(every[2])[:2], *end), text)], 1)
+            yield code.rewrite([((*span_of(every[2])[:2], *end), text)], 0.8)
         elif given:
             yield code.rewrite([(span_of(given[0]), text)], 1.2)
         else:
-            yield code.rewrite([((*end, *end), f", {text}" if every else text)], 1.2)
+            yield code.rewrite([((*end, *end), f", {text}" if every else text)], 0.8)
     if name == "make":
         yield code.replace(node, f"{code.text(node)}.unwrapped", 1.5)
     match node:
@@ -146,6 +146,66 @@ def edges(code: Code, node: ast.expr) -> Iterator[Edit]:
                 )
 
 
+def arrays(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """Indexing and broadcasting that NumPy reads otherwise than was meant."""
+    if not (numpy := code.alias("numpy")):
+        return
+    text, kind, parent = code.text(node), code.kind(node), code.parents[node]
+    match node:
+        case ast.Call(ast.Attribute(attr="maximum" | "minimum") as function, [_, _, _, *_] as items):
+            yield code.replace(
+                node, f"{code.text(function)}.reduce([{', '.join(map(code.text, items))}])", 0.8
+            )
+        case ast.Call(ast.Attribute(attr="ix_"), items):
+            yield code.rewrite([(span_of(node), ", ".join(map(code.text, items)))], 1)
+        case ast.Subscript(ast.Subscript(table, rows), index) if isinstance(node.ctx, ast.Store):
+            last = code.text(getattr(index, "elts", [index])[-1])  # the first indexing may make a copy
+            yield code.rewrite([(span_of(node), f"{code.text(table)}[{code.text(rows)}, {last}]")], 2)
+        case ast.BinOp(ast.Constant(1) as one, ast.Sub(), matrix) if code.kind(matrix) == "array2":
+            yield code.replace(one, f"{numpy}.eye(len({code.text(matrix).rpartition('*')[2].strip()}))", 1.2)
+        case ast.Compare(item, [ast.In()], [rows]) if code.kind(rows) == "array2":
+            yield code.replace(node, f"list({code.text(item)}) in {code.operand(rows, ATOM)}.tolist()", 1)
+    if kind in ("list1", "list2") and code.is_index(node) and isinstance(parent, ast.Subscript):
+        yield code.replace(node, f"tuple(zip(*{text}))", 1.5)
+    if kind == "tuple" and isinstance(parent, ast.Call) and "clip" in code.text(parent.func):
+        yield code.replace(node, f"{numpy}.array({text}) - 1", 1.8)
+    if kind == "range" or (isinstance(parent, ast.For) and kind == "list1"):
+        yield code.replace(node, f"reversed({text})", 3)
+
+
+def first_outcomes(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """Only the first of a move's outcomes is used, as in `p, s2, r, done = P[s][a][0]`."""
+    match node:
+        case ast.Assign([ast.Tuple() as target], ast.Subscript(outcomes, ast.Constant(0))):
+            block = getattr(code.parents[node], "body", [])
+            header = f"{code.indent(node.lineno)}for {code.text(target)} in {code.text(outcomes)}:"
+            for last in block[block.index(node) + 1 :][:3] if node in block else ():
+                rows = range(node.lineno + 1, span_of(last)[2] + 1)
+                changes = {n: [code.step + code.lines[n - 1]] for n in rows}
+                yield Edit(1.2, {node.lineno: [header], **changes}, node.lineno)
+
+
+def shared_defaults(code: Code, node: ast.stmt) -> Iterator[Edit]:
+    """A default argument, or a class's own variable, is one container for all calls or all objects."""
+    if isinstance(node, ast.FunctionDef):
+        first, defaults = node.body[0].lineno, node.args.defaults
+        for parameter, default in zip(node.args.args[::-1], defaults[::-1], strict=False):
+            if isinstance(default, ast.List | ast.Dict | ast.Call) and first > node.lineno:
+                fresh = f"{code.indent(first)}{parameter.arg} = {parameter.arg}.copy()"
+                yield Edit(1, {first: [fresh, code.lines[first - 1]]}, node.lineno)
+    owner = code.parents[node]
+    if (
+        isinstance(owner, ast.ClassDef)
+        and isinstance(node, ast.Assign)
+        and is_container(code.kind(node.value))
+    ):
+        for method in owner.body:
+            if isinstance(method, ast.FunctionDef) and method.name == "__init__" and method.args.args:
+                first = method.body[0].lineno
+                own = f"{code.indent(first)}{method.args.args[0].arg}.{code.text(node)}"
+                yield Edit(1, {node.lineno: (), first: [own, code.lines[first - 1]]}, node.lineno)
+
+
 def closures(code: Code, node: ast.expr) -> Iterator[Edit]:
     """A lambda that is made in a loop sees the loop's last values."""
     if not isinstance(node, ast.Lambda):
@@ -193,7 +253,10 @@ def stores(code: Code, node: ast.stmt) -> Iterator[Edit]:
     """Changing a container in place, and giving its name to another, each for the other."""
     match node:
         case ast.AugAssign(ast.Subscript(table, index), ast.Add(), value) if numpy := code.alias("numpy"):
-            if code.kind(value).startswith("array"):  # += counts a repeated index once
+            parts = getattr(index, "elts", [index])
+            if any(
+                code.kind(each).startswith(("array", "list")) for each in parts
+            ):  # += counts a repeated index once
                 where = f"({code.text(index)})" if isinstance(index, ast.Tuple) else code.text(index)
                 added = f"{numpy}.add.at({code.text(table)}, {where}, {code.text(value)})"
                 yield code.rewrite([(span_of(node), added)], 1.5)

@@ -73,6 +73,8 @@ def variables(code: Code, node: ast.expr) -> Iterator[Edit]:
     if not kind:  # perhaps misspelt
         for name in difflib.get_close_matches(text, [each.name for each in others]):
             yield code.replace(node, name, 1)
+    if text in ("int", "float") and isinstance(code.parents[node], ast.keyword | ast.Call):
+        yield from (code.replace(node, other, 1.2) for other in ("float", "int", "bool") if other != text)
     if kind == "function" and text not in (each.name for each in code.variables(node.lineno)):
         return
     twins = [
@@ -97,11 +99,13 @@ def variables(code: Code, node: ast.expr) -> Iterator[Edit]:
 
 
 def all_uses(code: Code, node: ast.stmt) -> Iterator[Edit]:
-    """Another variable throughout a short statement of several lines, such as a test and what it guards."""
-    if not 0 < (node.end_lineno or 0) - node.lineno <= MAX_RENAMED_USES or isinstance(node, ast.FunctionDef):
+    """Another variable throughout a few lines, such as a test and what it guards, or the two sideways moves."""
+    later = [each for each in getattr(code.parents[node], "body", ()) if each.lineno == node.lineno + 1]
+    parts = [node, *later]
+    if not 0 < span_of(parts[-1])[2] - node.lineno <= MAX_RENAMED_USES or isinstance(node, ast.FunctionDef):
         return
     uses = defaultdict(list)
-    for each in ast.walk(node):
+    for each in (each for part in parts for each in ast.walk(part)):
         if isinstance(each, ast.Name):
             uses[each.id].append(each)
     for name, nodes in uses.items():
@@ -203,8 +207,10 @@ def _arguments(code: Code, node: ast.Call, name: str) -> Iterator[Edit]:
     if code.kind(node).startswith("array") and "dtype" not in keywords:
         yield called_with([*texts, "dtype=float"], 1.5)
         yield called_with([*texts, "dtype=int"], 1.8)
+        yield called_with([*texts, "dtype=bool"], 2.2)
     if name in ("max", "min", "sum", "mean", "argmax", "argmin", "amax") and "axis" not in keywords:
         yield from (called_with([*texts, f"axis={axis}"], 2.3) for axis in (0, 1, -1))
+        yield called_with([*texts, "axis=-1", "keepdims=True"], 2.6)
     if (
         name in ("max", "min")
         and len(node.args) == len(texts) == 1
@@ -217,6 +223,7 @@ def _arguments(code: Code, node: ast.Call, name: str) -> Iterator[Edit]:
     if name == "range" and len(texts) == 1:
         yield called_with(["1", *texts], 2.2)
         yield called_with(["1", f"{texts[0]} + 1"], 2.4)
+        yield called_with(["-1", f"{texts[0]} - 1"], 2.8)
     for parameter in _parameters_left_out(code, node, name):
         for each in code.variables(node.lineno):
             if each.kind not in ("function", "module"):
@@ -229,7 +236,7 @@ def _parameters_left_out(code: Code, call: ast.Call, name: str) -> Iterator[str]
         if isinstance(node, ast.FunctionDef):
             owner = code.parents[node]
             is_method = isinstance(owner, ast.ClassDef)
-            if name == (getattr(owner, "name", "") if node.name == "__init__" else node.name):
+            if name in (node.name, getattr(owner, "name", "") if node.name == "__init__" else ""):
                 left = node.args.args[len(call.args) + is_method :]
                 yield from (each.arg for each in left if each.arg not in {k.arg for k in call.keywords})
 
@@ -314,7 +321,7 @@ def borrowed(code: Code, node: ast.expr) -> Iterator[Edit]:
         text = code.text(other)
         if len(text) > MAX_BORROWED_LENGTH or not names:
             continue
-        cost = 4.6 - 1.2 * len(own & names) / len(own | names) - (0.6 if type(other) is type(node) else 0)
+        cost = 4.1 - 1.2 * len(own & names) / len(own | names) - (0.6 if type(other) is type(node) else 0)
         yield code.replace(node, text, cost + (0 if kind == code.kind(other) else 1))
         if isinstance(other, ast.Compare) and number_of(other.comparators[-1]) is not None and own & names:
             start = code.text((*span_of(other)[:2], *span_of(other.comparators[-1])[:2]))

@@ -129,6 +129,17 @@ def brackets(code: Code, node: ast.expr) -> Iterator[Edit]:
             yield from (code.replace(node, text, 2.4) for text in _bracketings(*moved))
 
 
+def choices(code: Code, node: ast.expr) -> Iterator[Edit]:
+    """`a + b if test else c` is read as `(a + b) if test else c`."""
+    match node:
+        case ast.IfExp(test, ast.BinOp(left, ast.Add(), right), other):
+            choice = f"{code.text(right)} if {code.text(test)} else {code.text(other)}"
+            yield code.replace(node, f"{code.text(left)} + ({choice})", 1.2)
+        case ast.IfExp(test, body, ast.BinOp(left, ast.Add(), right)):
+            choice = f"{code.text(body)} if {code.text(test)} else {code.text(left)}"
+            yield code.replace(node, f"({choice}) + {code.text(right)}", 1.2)
+
+
 def missing_rewards(code: Code, node: ast.expr) -> Iterator[Edit]:
     """p * γ * V for p * (r + γ * V): the new term joins all the factors but one."""
     terms, signs = _flattened(code, node)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from dptui.debug.edits.code import Code, Edit
 
 MAX_COST = 3.6  # of an edit that is worth repeating
-REPEAT_COST = 0.5
+REPEAT_COST = 1.0
 NEAR_LINES = 12  # further away, only a line with the very same words counts as a copy
 
 _TOKEN = re.compile(r"""\s*(?:[\w.]*\w|"[^"]*"|'[^']*'|[<>=!+*/-]+|\S)""")

@@ -160,6 +160,16 @@ def missing_cases(code: Code, node: ast.stmt) -> Iterator[Edit]:
             for test, _, cost in tests(code, end + 1, [new]):
                 lines = [f"{indent}if {test}:", f"{indent}{step}continue"]
                 yield Edit(3.4 + cost, _inserted(code, after, lines), node.lineno)
+    if isinstance(node, ast.Try):  # a negative index raises nothing
+        for read in (each for each in ast.walk(node.body[0]) if isinstance(each, ast.Subscript)):
+            inner = [read.value.slice] if isinstance(read.value, ast.Subscript) else []
+            test = " or ".join(
+                f"{code.text(each)} < 0" for each in (*inner, *getattr(read.slice, "elts", [read.slice]))
+            )
+            lines = [f"{indent}{step}if {test}:", f"{indent}{step * 2}raise IndexError"]
+            yield Edit(
+                1.2, _inserted(code, Slot(node, node.lineno, indent + step), lines), node.body[0].lineno
+            )
     for new in states[:3]:
         for old, extra in _other_states(code, node.lineno, new, states):
             if isinstance(node, ast.Continue | ast.Pass | ast.Break):
@@ -253,7 +263,7 @@ def _missing_statements(code: Code, node: ast.stmt, is_before: bool) -> Iterator
         )
     if is_first and isinstance(owner, _LOOPS):  # a total that is never started afresh
         for total in dict.fromkeys(_TOTAL.findall(code.text(owner))):
-            yield [f"{total} = 0"], 1.5
+            yield [f"{total} = 0"], 2.2
     if is_first and isinstance(owner, ast.For | ast.FunctionDef):
         yield from _skips(code, node, owner)
     if isinstance(owner, ast.If) and isinstance(test := owner.test, ast.Compare) and (is_first or is_last):
