@@ -4,7 +4,7 @@ import ast
 import heapq
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dptui.debug.edits import edits_of
@@ -28,13 +28,15 @@ MAX_HINTED_NUMBERS = 8
 class EditQueue:
     """The edits of one version, cheapest first. A line's edits are made only once they could be next."""
 
-    def __init__(self, runner: Runner, base: Version) -> None:
+    def __init__(self, runner: Runner, base: Version, earlier: Sequence[Version]) -> None:
         self._runner, self._base = runner, base
         self._codes = dict(self._surveyed())
         self._lines = sorted(self._line_costs(), reverse=True)
         self._queue: list[tuple[float, int, str, Edit | Trial]] = []
         self._order = itertools.count()
-        self._tried = {hash((file, base.patch.text(file))) for file in self._codes}
+        self._tried = {
+            hash((file, each.patch.text(file))) for each in (base, *earlier) for file in self._codes
+        }
         if base.run.crash and base.run.crash.type in ("SyntaxError", "IndentationError", "TabError"):
             for file, line in base.run.frames[-1:]:
                 self._add(file, 0, syntax_edits(base.patch.text(file).split("\n"), line))
@@ -56,9 +58,9 @@ class EditQueue:
             elif not edit.is_priced and (
                 extra := self._codes[file].waste(edit) if file in self._codes else 0
             ):
-                self._add(file, cost - edit.cost + extra, [replace(edit, is_priced=True)])
+                self._add(file, cost - edit.cost, [replace(edit, cost=edit.cost + extra, is_priced=True)])
             elif patch := self._patched(file, edit):
-                trials.append(Trial(patch, cost, (file, edit.line)))
+                trials.append(Trial(patch, cost, (file, edit.line), cost - edit.cost))
         return trials
 
     def retry(self, trial: Trial) -> None:

@@ -13,6 +13,7 @@ from dptui.engine.settings import EVALUATION
 
 SLOWDOWN = 3  # how much longer the run from another start may take
 SURVEY_SECONDS = 1.0
+MOST_GROWTH = 1.5  # of a print-out that is mended, as by a row that it lacked
 
 _PRINTED_ITEM = re.compile(r"-?[\w.]+|[^\s\[\]]")
 
@@ -74,9 +75,7 @@ class Prover:
     def confirms(self, version: Version, before: Version) -> bool:
         """An edit can be right by luck on the values that one run meets, so it runs again from other starts."""
         seconds = max(RUN_SECONDS, SLOWDOWN * version.run.seconds)
-        if self._prints_less_or_more(version) or not {*before.findings.checked} <= {
-            *version.findings.checked
-        }:
+        if _garbles_printing(version, before):
             return False
         if self._original.run.ending == "crashed" and self._skips_the_crash(version.patch):
             return False
@@ -105,16 +104,6 @@ class Prover:
         )
         return has_right_backups and findings.scenario.problem.model.gamma == 1
 
-    def _prints_less_or_more(self, version: Version) -> bool:
-        """An edit of a print call can hide a wrong table by garbling it."""
-        sources, before = version.patch.program.sources, self._original.run
-        edited = (
-            sources[file].lines[line - 1] for file, lines in version.patch.changes.items() for line in lines
-        )
-        if before.ending != "finished" or not all("print" in line for line in edited):
-            return False
-        return len(_PRINTED_ITEM.findall(version.run.output)) != len(_PRINTED_ITEM.findall(before.output))
-
     def _skips_the_crash(self, patch: Patch) -> bool:
         """Keeping the program away from a line that crashed does not mend that line."""
         survey = self.runner.run(Job("survey", None, patch.texts(), seconds=SURVEY_SECONDS, is_trial=True))
@@ -142,3 +131,20 @@ class Prover:
         if findings.runs and not self._first.runs and self._first.source == "given":
             before = 1  # no run was seen, so it is taken to seek what the scenario asks for
         return after < before and not (scenario and scenario.spec.solver.method is EVALUATION)
+
+
+def _garbles_printing(version: Version, before: Version) -> bool:
+    """An edit can hide a wrong print-out by printing less, or something else."""
+    fault = before.findings.fault
+    if not {*before.findings.checked} <= {*version.findings.checked}:
+        return True
+    if before.run.ending != "finished" or fault is None:
+        return False
+    sources, changes = version.patch.program.sources, version.patch.without(before.patch).changes
+    only_prints = all("print" in sources[file].lines[line - 1] for file in changes for line in changes[file])
+    old, new = (len(_PRINTED_ITEM.findall(each.run.output)) for each in (before, version))
+    return (
+        new != old
+        if only_prints
+        else fault.part == "print" and not old / MOST_GROWTH <= new <= old * MOST_GROWTH
+    )

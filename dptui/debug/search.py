@@ -23,6 +23,7 @@ MAX_BATCH = 24
 SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child processes
 MAX_BUGS = 3
 MAX_PARTIALS = 4  # that are built on at a time
+SUSPICION_WEIGHT = 0.6
 RANK_COST = 0.3  # for each partial repair that is likelier
 STAGE_COST = (
     1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
@@ -43,6 +44,7 @@ class Repair:
     lines: tuple[Line, ...] = ()  # one for each bug, as numbered in the unedited program
     mended: tuple[Version, ...] = ()  # the program before each edit
     cost: float = 0
+    line_cost: float = 0  # the part of the cost that is due to how little its lines were suspected
 
 
 class _Partial(NamedTuple):
@@ -59,7 +61,7 @@ class _Stage:
     def __init__(self, repair: Repair, prover: Prover) -> None:
         self.repair = repair
         self.sieve = Sieve(prover.runner, repair.version)
-        self.edits = EditQueue(prover.runner, repair.version)
+        self.edits = EditQueue(prover.runner, repair.version, repair.mended)
 
     def original(self, line: Line) -> Line:
         return line[0], self.repair.version.patch.original_line(*line)
@@ -67,7 +69,8 @@ class _Stage:
     def extended(self, trial: Trial, version: Version) -> Repair:
         before = self.repair
         lines = (*before.lines, self.original(trial.line))
-        return Repair(version, lines, (*before.mended, before.version), before.cost + trial.cost)
+        costs = before.cost + trial.cost, before.line_cost + trial.line_cost
+        return Repair(version, lines, (*before.mended, before.version), *costs)
 
 
 class _Batch(NamedTuple):
@@ -213,7 +216,7 @@ class Search:
 
 def _partial_cost(cost: float, doubt: float) -> float:
     """A usual edit that plainly mends something is built on before other single edits are tried."""
-    return 0.6 * cost + doubt - 1.2
+    return 0.5 * max(cost, 1.5) + doubt - 1.1
 
 
 def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
@@ -224,8 +227,8 @@ def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
 
 
 def _merit(repair: Repair) -> tuple[int, int, float]:
-    """Lower is better."""
-    return _doubts(repair), len(repair.lines), repair.cost
+    """Lower is better. Every repair explains the fault, so suspicion counts for less than how usual the slip is."""
+    return _doubts(repair), len(repair.lines), repair.cost - (1 - SUSPICION_WEIGHT) * repair.line_cost
 
 
 def _doubts(repair: Repair) -> int:

@@ -27,7 +27,7 @@ SLOWDOWN = 3  # how much longer than the unedited program a trial may take
 RETRY_SLOWDOWN = 20
 CLOSE_ENOUGH = 0.004  # the mean error of final values that are worth judging, as a share of the largest
 NEARLY_THERE, MUCH_CLOSER, CLOSER, NO_WORSE = 0.1, 0.4, 0.8, 1.05  # shares of the unedited program's error
-DIVERGED = 30  # times the largest right value
+DIVERGED = 5  # times the largest right value
 WATCHED_SUSPECTS = 8
 MAX_ALIKE, MAX_ALIKE_PARTIALS = 8, 2
 MAX_ROUNDS = 15  # of policy iteration, for each that the unedited program made
@@ -43,8 +43,9 @@ _DECIMAL = re.compile(r"-?\d+(?:\.\d*)?")
 @dataclass(frozen=True, eq=False)
 class Trial:
     patch: Patch
-    cost: float  # of the edit
+    cost: float  # of the edit and its line
     line: tuple[str, int]  # to blame, as numbered in the version that was edited
+    line_cost: float = 0
     delay: float = 0  # added to the cost, for a trial that waits for another run
     seconds: float = 0  # a longer limit, for a trial that ran out of time while still converging
     is_screened: bool = True  # its next run covers only the first sweeps
@@ -121,7 +122,7 @@ class Sieve:
             is_nearly_there = error < NEARLY_THERE * self._error or _passes(trial)
             extra = 0 if is_nearly_there else LONG_RUN_COST + 2 * error**0.5
             seconds = min(RETRY_SLOWDOWN * self._seconds, RUN_SECONDS)
-            return replace(trial, seconds=seconds, delay=trial.delay + extra)
+            return replace(trial, seconds=seconds, delay=max(trial.delay, 0) + extra)
         # Random values show terms that the program's own never do, so the test's result is a part of the effect.
         effect = _effect(run), trial.score if _does_better(trial) else None
         self._seen[effect] += 1
@@ -152,7 +153,7 @@ class Sieve:
             return replace(trial, delay=OTHER_TABLE_COST + self._whole_run_cost)
         trial = replace(trial, score=score)
         if _passes(trial):
-            return trial
+            return replace(trial, delay=-math.inf)
         if _does_better(trial) and self._seen[sweeps] <= MAX_ALIKE_PARTIALS:
             return replace(trial, delay=_doubt_after(score) / 2)
         return replace(trial, delay=FAILED_TEST_COST + self._whole_run_cost)
@@ -193,7 +194,7 @@ class Sieve:
         if run.ending == "crashed":
             return False
         if trial.score:
-            return _does_better(trial) or self._error_of(run) < NEARLY_THERE * self._error
+            return _does_better(trial)
         # Where only a later step is wrong, an edit that does no harm has to be judged.
         share = CLOSER if self._base.findings.first_wrong else NO_WORSE
         is_closer = self._error_of(run) < share * self._error
@@ -264,7 +265,7 @@ def _doubt_after(score: Score) -> float:
     """A chance edit seldom makes a wrong cell exactly right without spoiling another."""
     if score.wrong >= 1:
         return 2 + score.error
-    return 0.1 + 1.2 * score.wrong + (1 + score.broken if score.broken else 0)
+    return 0.1 + 1.9 * score.wrong**2 + (1 + score.broken if score.broken else 0)
 
 
 def _keeps_first_sweep(findings: Findings) -> bool:

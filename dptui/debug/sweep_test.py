@@ -5,18 +5,19 @@ cells also says whether an edit has mended a part of what is wrong.
 """
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dptui.debug.alignment import Replay
+from dptui.debug.alignment import Alignment, Replay
 from dptui.debug.backups import Checked
+from dptui.debug.layouts import layouts
 from dptui.debug.patch import Patch
 from dptui.debug.prover import Version
 from dptui.debug.recording import Sweep
+from dptui.debug.reference import Reference
 from dptui.debug.runner import Job, Runner
-from dptui.engine.arrays import Floats, Mask
+from dptui.engine.arrays import Floats
 
 RANDOM_STARTS = 7
 LEAST_SWEEPS, MOST_SWEEPS = 2, 5
@@ -33,20 +34,33 @@ class Score(NamedTuple):
     error: float
 
 
+class _Reading(NamedTuple):
+    """One way to take the program's table and its order of work."""
+
+    alignment: Alignment
+    order: Floats | None
+
+
 class SweepTest:
     def __init__(self, base: Version, checked: Checked, skipped: int, has_rounds: bool) -> None:
-        self._base, self._checked = base, checked
+        self._base, self._checked, self._has_rounds = base, checked, has_rounds
         table = checked.replay.table
-        self._options: dict[str, Any] = {"table": table.name, "keys": list(table.keys), "skipped": skipped}
-        self._options |= {"starts": _starts(checked)[has_rounds:], "has_rounds": has_rounds}
-        self._has_rounds = has_rounds
+        alignments = _alignments(checked, base.findings.details.setting.reference)
+        self._readings = [_Reading(each, order) for each in alignments for order in _orders(checked)]
+        self._options: dict[str, Any] = {
+            "table": table.name,
+            "keys": list(table.keys),
+            "skipped": skipped,
+            "has_rounds": has_rounds,
+            "starts": _starts(checked, alignments)[has_rounds:],
+        }
         self._gaps = np.zeros((0, 0))  # of the unedited program, by sweep and cell
         self.seconds = 0.0  # that it takes
-        self.unchanged: tuple[bytes, ...] = ()
 
     def job(self, patch: Patch, seconds: float) -> Job:
-        options = self._options | self._base.loop_in(patch)
-        return Job("sweeps", options, patch.texts(), 0, seconds, is_trial=True)
+        return Job(
+            "sweeps", self._options | self._base.loop_in(patch), patch.texts(), 0, seconds, is_trial=True
+        )
 
     def calibrate(self, runner: Runner) -> bool:
         """Keep the starts that show the fault best. False if none shows it."""
@@ -65,8 +79,7 @@ class SweepTest:
             ]
         self._options["starts"] = [self._options["starts"][at] for at in kept]
         run = runner.run(self.job(self._base.patch, BASELINE_SECONDS))
-        self.unchanged, self.seconds = run.recording or (), run.seconds
-        self._gaps = self._gaps_of(self.unchanged)
+        self.seconds, self._gaps = run.seconds, self._gaps_of(run.recording or ())
         return bool(self._gaps.any())
 
     def score(self, sweeps: tuple[bytes, ...]) -> Score | None:
@@ -79,32 +92,29 @@ class SweepTest:
         return Score(float(wrong / count), float(broken / count), float(gaps.sum() / before.sum()))
 
     def _gaps_of(self, data: tuple[bytes, ...]) -> Floats:
-        """By sweep, how far each checked cell is from its backup; 0 where it is right."""
-        checked = self._checked
+        """By sweep, how far each cell is from its backup; 0 where it is right. The best reading counts."""
         sweeps = [Sweep(0, old, new, None) for old, new in (np.frombuffer(e).reshape(2, -1) for e in data)]
-        gaps = []
         with np.errstate(all="ignore"):
-            replay = Replay(checked.replay.alignment, checked.replay.table)  # a new one, as each keeps its q
-            for at, sweep in enumerate(sweeps):
-                previous = sweeps[at - 1] if at and self._has_rounds else None
-                ways = (
-                    _greedy_backups(replay, previous, sweep, order)
-                    if previous
-                    else self._backups(replay, sweep, order)
-                    for order in self._orders
-                )
-                gaps.append(min((_gaps(checked, sweep, rights) for rights in ways), key=np.count_nonzero))
-        return np.array(gaps)
+            return min((self._gaps_under(each, sweeps) for each in self._readings), key=np.count_nonzero)
 
-    @cached_property
-    def _orders(self) -> list[Floats | None]:
-        """A wrong copy can make two arrays look like one, and shared rows hide the order of the cells."""
-        replay = self._checked.replay
-        order = replay.order(replace(replay.table.sweeps[0], forms=None))
-        if order is None:
-            return [None]
-        is_forwards = (np.diff(order[_tested(self._checked)]) > 0).all()
-        return [order, None] if is_forwards else [order, None, np.arange(len(order), dtype=float)]
+    def _gaps_under(self, reading: _Reading, sweeps: list[Sweep]) -> Floats:
+        table = self._checked.replay.table
+        replay, reference = Replay(reading.alignment, table), reading.alignment.reference
+        # Many programs leave an exit's cell alone, or pay its reward on the way in.
+        is_tested = replay.is_checked & (
+            reference.open[reading.alignment.states] | ~np.isnan(table.sweeps[-1].after)
+        )
+        gaps = []
+        for at, sweep in enumerate(sweeps):
+            if at and self._has_rounds:
+                rights = _greedy_backups(replay, sweeps[at - 1], sweep, reading.order)
+            else:
+                rights = self._backups(replay, sweep, reading.order)
+            theirs = reading.alignment.sign * sweep.after
+            is_right = reference.close(rights, theirs).any(axis=0) & np.isfinite(theirs)
+            gap = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
+            gaps.append(np.where(is_tested & ~is_right, gap, 0))
+        return np.array(gaps)
 
     def _backups(self, replay: Replay, sweep: Sweep, order: Floats | None) -> Floats:
         """Rows of cells. A wrong backup can hide which policy is meant, so several may do."""
@@ -118,13 +128,6 @@ class SweepTest:
             if reference.gamma == 1 and (sweep.before >= 0).all():  # staying put for nothing does no harm
                 rows.append(np.maximum(rows[0], sweep.before))
         return np.array(rows)
-
-
-def _gaps(checked: Checked, sweep: Sweep, rights: Floats) -> Floats:
-    reference, theirs = checked.replay.reference, checked.replay.alignment.sign * sweep.after
-    gaps = np.fmin(np.fmin.reduce(np.abs(rights - theirs)), reference.value_scale)
-    is_right = reference.close(rights, theirs).any(axis=0) & np.isfinite(theirs)
-    return np.where(is_right, 0, gaps)[_tested(checked)]
 
 
 def _greedy_backups(replay: Replay, previous: Sweep, sweep: Sweep, order: Floats | None) -> Floats:
@@ -158,17 +161,33 @@ def sweep_test(runner: Runner, base: Version) -> SweepTest | None:
     return test if test.calibrate(runner) else None
 
 
-def _tested(checked: Checked) -> Mask:
-    """Many programs leave an exit's cell alone, or pay its reward on the way in."""
+def _alignments(checked: Checked, given: Reference) -> list[Alignment]:
+    """A bug can pass for another layout or a changed number, so the plain problem in the plain layout may do too."""
+    own = checked.replay.alignment
+    if given.size != own.reference.size or (own.layout == "as-is" and own.reference is given):
+        return [own]
+    plain = replace(own, reference=given)
+    if own.actions is None and own.layout != "as-is":
+        name, states = next(layouts(own.keys, given), (own.layout, own.states))
+        plain = replace(plain, layout=name, states=states)
+    return [own, plain]
+
+
+def _orders(checked: Checked) -> list[Floats | None]:
+    """A wrong copy can make two arrays look like one, and shared rows hide the order of the cells."""
     replay = checked.replay
-    is_open = replay.reference.open[replay.alignment.states]
-    return np.asarray(replay.is_checked & (is_open | ~np.isnan(replay.table.sweeps[-1].after)))
+    order = replay.order(replace(replay.table.sweeps[0], forms=None))
+    if order is None:
+        return [None]
+    is_forwards = (np.diff(order[replay.is_checked]) > 0).all()
+    return [order, None] if is_forwards else [order, None, np.arange(len(order), dtype=float)]
 
 
-def _starts(checked: Checked) -> list[dict[int, float]]:
+def _starts(checked: Checked, alignments: list[Alignment]) -> list[dict[int, float]]:
     """Within the range of the right values, since a right program may count on their sign."""
     replay, reference = checked.replay, checked.replay.reference
-    cells = np.flatnonzero(replay.is_checked & reference.open[replay.alignment.states])
+    is_free = [each.is_checked & reference.open[each.states] for each in alignments]
+    cells = np.flatnonzero(np.all(is_free, axis=0))
     answer = replay.alignment.sign * reference.optimum[reference.open]
     answer = answer[np.isfinite(answer)]
     low, high = answer.min(initial=0), answer.max(initial=0)

@@ -13,7 +13,6 @@ It tells which trials are worth judging, and proves nothing. Options:
 from __future__ import annotations
 
 import ast
-import bisect
 import copy
 import math
 import sys
@@ -23,7 +22,7 @@ from typing import Any, Callable, Iterator
 from .tables import Path, Tables
 from .tape import Tape
 
-MAX_VALUES = 2_000_000  # of the other variables
+MAX_VALUES = 500_000  # of the other variables
 REPEATS = 12  # sweeps in a row that give a table seen before
 
 _HOOK = "_dptui_probe"
@@ -86,6 +85,8 @@ class Probe:
         self._end(list(_numbers(table)))
 
     def note(self, value: Any) -> None:
+        if getattr(value, "size", 0) > MAX_VALUES:
+            self._stop("endless")
         self._others.extend(_numbers(value))
         if len(self._others) > MAX_VALUES:
             self._stop("endless")
@@ -103,12 +104,14 @@ class Probe:
         """Of several runs, the one at fault may not be the last."""
         self._add(values)
         goal = self._options["goal"]
+        wanted = sorted(filter(math.isfinite, goal))
+        # A wrong program may have been read in the wrong layout, so the right numbers count in any order.
+        errors = [self._error, _distance(sorted(filter(math.isfinite, values)), wanted)]
         if len(values) == len(goal):
-            gaps = [abs(value - right) for value, right in zip(values, goal) if right == right]
-        else:
-            ordered = sorted(filter(math.isfinite, values))
-            gaps = [_gap(ordered, right) for right in goal if right == right]
-        self._error = min(self._error, sum(gaps) / max(len(gaps), 1))
+            errors.append(
+                sum(abs(v - right) for v, right in zip(values, goal) if right == right) / (len(wanted) or 1)
+            )
+        self._error = min(errors)
 
     def result(self) -> dict[str, Any]:
         return {
@@ -160,6 +163,14 @@ def _numbers(value: Any) -> Iterator[float]:
             yield from _numbers(each)
 
 
-def _gap(ordered: list[float], number: float) -> float:
-    at = bisect.bisect(ordered, number)
-    return min((abs(each - number) for each in ordered[max(at - 1, 0) : at + 1]), default=math.inf)
+def _distance(values: list[float], wanted: list[float]) -> float:
+    """The mean gap when each wanted number is paired with a value of its own. Both lists are sorted."""
+    spare, at, total = len(values) - len(wanted), 0, 0.0
+    if spare < 0:
+        return math.inf
+    for count, number in enumerate(wanted):
+        while at - count < spare and abs(values[at + 1] - number) <= abs(values[at] - number) > 1e-6:
+            at += 1
+        total += abs(values[at] - number)
+        at += 1
+    return total / (len(wanted) or 1)

@@ -51,12 +51,14 @@ class SweepProbe:
         """Called before each turn of the loop."""
         if self._runs <= self._options["skipped"]:
             return False
-        table = self._path.find(sys._getframe(1))
+        frame = sys._getframe(1)
+        table = self._path.find(frame)
         self.has_left = self._before is not None and self._options["has_rounds"]
         self._end_sweep(table)
         if not self.has_left and self._read(table):
             self._tables.overwrite(table, self._path.field, self._options["starts"][len(self._sweeps)])
-            self._before = self._read(table)  # a table of whole numbers has changed them
+            # Whole numbers cut them off, and separate variables keep their own.
+            self._before = self._read(self._path.find(frame))
         return self.has_left
 
     def __exit__(self, kind: Any, *error: Any) -> None:

@@ -46,7 +46,7 @@ def whole_numbers(code: Code, node: ast.expr) -> Iterator[Edit]:
     if not any(
         number_of(getattr(each, "right", each)) == 1 for each in (node, code.parents[node])
     ):  # no n - 1 + 1
-        yield from (code.replace(node, f"{term} {step}", 1.4) for step in ("+ 1", "- 1"))
+        yield from (code.replace(node, f"{term} {step}", 1.6) for step in ("+ 1", "- 1"))
     yield code.replace(
         node, f"max({text}, 0)", 1.5 if isinstance(code.parents[node], ast.Call | ast.Assign) else 2.4
     )
@@ -190,7 +190,7 @@ def running_totals(code: Code, node: ast.expr) -> Iterator[Edit]:
         whole = (parent.lineno, parent.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
         yield code.rewrite(
             [(whole, f"{target} = max({target}, {code.text(node)})")],
-            1 if isinstance(parent, ast.Assign) else 2.6,
+            1 if isinstance(parent, ast.Assign) and code.kind(node) == "float" else 2.6,
         )
         yield code.rewrite([(whole, f"{target} = min({target}, {code.text(node)})")], 2.8)
         yield code.rewrite([(whole, f"{target} = max({target}, abs({code.text(node)}))")], 2.6)

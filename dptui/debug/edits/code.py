@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -22,9 +22,10 @@ WASTE_COST = 1.2
 _PLAIN = re.compile(r"[\w.]+(\([^()]*\)|\[[^\[\]]*\])?")
 _RUNNING_MAXIMUM = re.compile(r"([\w.]+) *= *[\w.]*max\w*\(\[?\1,")
 _LARGEST_CHANGE = re.compile(_RUNNING_MAXIMUM.pattern + r".*abs\(")
-# Such as x = x, a == a - 1, n - -1, d - 1 + 2 and s + 1 == 16.
+# Such as x = x, a == a - 1, n - -1, n * 1, -1 < r, d - 1 + 2 and s + 1 == 16.
 _POINTLESS = re.compile(
-    r"^\s*([\w.]+) = \1\s*$|(?<![\w.])(\w+) ?[=!]= ?\2\b(?![.\[(])|[-+] ?-\d|[-+] \d+ [-+] \d+\b(?![.*]| \*)|[-+] 1 [=!<>]=? \d",
+    r"^\s*([\w.]+) = \1\s*$|(?<![\w.])(\w+) ?[=!]= ?\2\b(?![.\[(])|[-+] ?-\d|[*/] 1(?![\d.])|-1 < "
+    r"|[-+] \d+ [-+] \d+\b(?![.*]| \*)|[-+] 1 [=!<>]=? \d",
     re.MULTILINE,
 )
 _WORD = re.compile(r"\.?\w+")  # an attribute keeps its dot
@@ -93,8 +94,16 @@ class Code:
         return min(indents, key=len, default="    ")
 
     def is_constant(self, name: str) -> bool:
-        """Whether it was seen to have one value only."""
-        return len({scope[name][1] for scope in self._scopes.values() if name in scope}) == 1
+        """Whether it is a number that was seen to have one value only."""
+        return self._values[name] != {None} and len(self._values[name]) == 1
+
+    @cached_property
+    def _values(self) -> Mapping[str, set[float | None]]:
+        values = defaultdict(set)
+        for scope in self._scopes.values():
+            for name, (_, value) in scope.items():
+                values[name].add(value)
+        return values
 
     def has_run(self, line: int) -> bool:
         return line in self._scopes
@@ -125,7 +134,7 @@ class Code:
         """A name that is near, that is never read, or that holds a wanted number is likelier to be meant."""
         mentions = self._usage.mentions(name, line)
         distance = min((abs(line - each.line) for each in mentions), default=len(self.lines))
-        cost = min(distance / 8, 1.0) + 0.3 * name.count(".")
+        cost = min(distance / 8, 0.6 if self.is_constant(name) else 1.0) + 0.3 * max(name.count(".") - 1, 0)
         if self._usage.is_unread(name, line):
             cost -= 1
         return cost - 0.4 if value and value in self.hints.right else cost

@@ -50,7 +50,7 @@ def _other_numbers(code: Code, node: ast.expr, value: float) -> Iterator[tuple[f
     yield -value, 1.2
     is_whole = value == int(value) if math.isfinite(value) else False
     if is_whole:
-        yield from ((value + step, 0.7 + 0.8 * abs(step)) for step in (1, -1, 2, -2))
+        yield from ((value + step, 0.6 + 0.8 * abs(step)) for step in (1, -1, 2, -2))
     yield from ((simple, 2.2) for simple in (0, 1, -1))
     if code.is_index(node):
         return

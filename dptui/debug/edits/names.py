@@ -175,7 +175,7 @@ def calls(code: Code, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node.func, prefix + meant, 1.2 + 0.4 * rank)
     for one, other in itertools.combinations(node.args, 2):
         if name not in ("max", "min", "print"):
-            yield code.swap(one, other, 1.7)
+            yield code.swap(one, other, 0.4 if _are_crossed(code, node, one, other) else 1.7)
     if "random" in function and code.kind(node) == "float":  # a terminal state must not start at random
         yield code.replace(node, "0.0", 2.6)
     for argument in node.args if name != "print" else ():
@@ -224,21 +224,37 @@ def _arguments(code: Code, node: ast.Call, name: str) -> Iterator[Edit]:
         yield called_with(["1", *texts], 2.2)
         yield called_with(["1", f"{texts[0]} + 1"], 2.4)
         yield called_with(["-1", f"{texts[0]} - 1"], 2.8)
-    for parameter in _parameters_left_out(code, node, name):
+    for parameter in _parameters_left_out(code, node):
         for each in code.variables(node.lineno):
             if each.kind not in ("function", "module"):
                 is_namesake = each.name.lower().rpartition(".")[2] == parameter.lower()
                 yield called_with([*texts, f"{parameter}={each.name}"], 1.5 if is_namesake else 3 + each.cost)
 
 
-def _parameters_left_out(code: Code, call: ast.Call, name: str) -> Iterator[str]:
+def _signatures(code: Code, call: ast.Call) -> Iterator[list[str]]:
+    """The parameters of each of the program's functions that the call may mean."""
+    name = code.text(call.func).rpartition(".")[2]
     for node in code.statements:
         if isinstance(node, ast.FunctionDef):
             owner = code.parents[node]
-            is_method = isinstance(owner, ast.ClassDef)
             if name in (node.name, getattr(owner, "name", "") if node.name == "__init__" else ""):
-                left = node.args.args[len(call.args) + is_method :]
-                yield from (each.arg for each in left if each.arg not in {k.arg for k in call.keywords})
+                yield [each.arg for each in node.args.args[isinstance(owner, ast.ClassDef) :]]
+
+
+def _parameters_left_out(code: Code, call: ast.Call) -> Iterator[str]:
+    given = {each.arg for each in call.keywords}
+    for parameters in _signatures(code, call):
+        yield from (each for each in parameters[len(call.args) :] if each not in given)
+
+
+def _are_crossed(code: Code, call: ast.Call, one: ast.expr, other: ast.expr) -> bool:
+    """Whether one of two arguments has the name of the other's parameter."""
+    for parameters in _signatures(code, call):
+        taken = dict(zip(call.args, map(str.lower, parameters), strict=False))
+        pairs = ((one, other), (other, one))
+        if any(code.text(a).lower().rpartition(".")[2] == taken.get(b) for a, b in pairs):
+            return True
+    return False
 
 
 def _nested_calls(code: Code, node: ast.Call, function: str) -> Iterator[Edit]:
