@@ -111,6 +111,33 @@ def test_values_that_are_in_no_plain_table(source, scenario, table, old, new):
     assert line in [suspect.line for suspect in wrong.suspects[:3]]
 
 
+def test_separate_variables_can_be_given_other_values():
+    recorded = record(ROBOT).recording
+    site = recorded["runs"][0]["loop"]
+    restarted = Recording(record(ROBOT, {"start": (site, "v_high, v_low", {0: 5.0, 1: 2.0})}).recording)
+    first = restarted.loops[0].tables[0].sweeps[0]
+    assert first.before.tolist() == [5, 2]
+    assert first.after[0] == pytest.approx(3 + 0.9 * (0.8 * 5 + 0.2 * 2))
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "def solve(v):\n    w = sweep(v)\n    return w if abs(w - v).max() < 1e-4 else solve(w)\nsolve(v)",
+        "log = {}\nfor k in list(range(99)):\n    v = sweep(v)\n    log[k] = v[0]",
+        "for _ in range(99):\n    t = []\n    for a in range(5):\n        t.append(R[a] + GAMMA * P[a] @ v)\n"
+        "    v = np.max(t, axis=0)",
+        "h = np.zeros((100, 5, 5))\nfor k in range(99):\n    for r in range(5):\n"
+        "        h[k + 1, r] = sweep(h[k].ravel())[5 * r : 5 * r + 5]",
+    ],
+    ids=["tail recursion", "counter in use", "loop over actions", "rows of a stage"],
+)
+def test_the_loop_that_sweeps_is_found(loop):
+    findings = judged(f"{ARRAYS}v = np.zeros(25)\nsweep = lambda v: (R + GAMMA * P @ v).max(0)\n{loop}\n")
+    assert (findings.fault, findings.run.algorithm) == (None, "value-iteration")
+    assert findings.run.sweeps > 80
+
+
 def test_a_program_that_cannot_be_followed_is_judged_by_its_answer():
     program = ARRAYS + (
         "from functools import reduce\n"

@@ -17,6 +17,7 @@ from dptui.engine.arrays import Floats, Ints, Mask
 
 PERFECT_FIT = 0.999
 UNUSUAL = 0.03  # how much better another layout must fit than the plain one
+UNUSUAL_BY_NUMBERS = 0.15  # the same where no reads were seen, since numbers can agree by chance
 _HANDICAPS = {"as-is": 0.0, "reordered": 0.25}  # a wrong program on three states fits some order or other
 LEAST_FIT = 0.2
 LEAST_USED = 0.9  # of the cells of a table that is aligned by its shape alone
@@ -169,13 +170,14 @@ def align(table: Table, reference: Reference, mirrors: bool = False) -> Alignmen
     """The best fit. `mirrors` allows an upside-down map even where the map looks the same either way up."""
     best: Alignment | None = None
     best_score = LEAST_FIT
+    unusual = UNUSUAL if len(table.links) else UNUSUAL_BY_NUMBERS
     for alignment in _candidates(table, reference):
         if not mirrors and _hides_a_mirror(alignment):
             continue
         fit = _fit(alignment, table)
         if fit >= PERFECT_FIT:
             return replace(alignment, fit=fit)
-        if (score := fit - _HANDICAPS.get(alignment.layout, UNUSUAL)) > best_score + 1e-9:
+        if (score := fit - _HANDICAPS.get(alignment.layout, unusual)) > best_score + 1e-9:
             best, best_score = replace(alignment, fit=fit), score
     return best
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dptui.diagnose.why import Diagnosis
 
 CLOSE_ENOUGH = 2e-3  # the error of a right answer, as a share of the largest value
+FEWEST_SWEEPS = 2  # values that settle as soon as this solve no problem
 DOUBTFUL_FIT = 0.8  # a table that fits the model less well may hold something other than values
 
 _LIKELY_SITES = {"arithmetic": 1, "compare": 1, "table": 0.95, "number": 0.85}
@@ -134,8 +135,10 @@ class Answer:
         """
         if not groups or not all(map(self._is_doubtful, groups)):
             return list(groups)
-        is_unfollowed = not any(checked.replay.table.reads for group in groups for checked in group.checks)
-        return [] if self.is_right or (is_unfollowed and self._is_on_purpose) else list(groups)
+        # Changed numbers can be fitted only to arithmetic that was followed.
+        tables = [checked.replay.table for group in groups for checked in group.checks]
+        could_differ = all(not table.reads and len(table.sweeps) > FEWEST_SWEEPS for table in tables)
+        return [] if self.is_right or (could_differ and self._is_on_purpose) else list(groups)
 
     def _is_doubtful(self, group: Group) -> bool:
         last = group.checks[-1]

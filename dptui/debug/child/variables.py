@@ -35,6 +35,7 @@ class Variables(dict):  # type: ignore[type-arg]
         super().__init__((name, value) for name, value in values.items() if type(value) in BOX_OF)
 
     def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, value)
         if name in self._lists:
             self._lists[name][-1] = value
         else:
