@@ -155,10 +155,21 @@ class Comparison:
             self._theirs[cell] = [self.linear(part) for part in self.sums(cell)]
         return self._theirs[cell]
 
+    @cached_property
+    def _extra_end(self) -> set[int]:
+        """The cells of one more state, where episodes end and the value stays 0."""
+        alignment, table = self.alignment, self.replay.table
+        cells = np.flatnonzero(alignment.states < 0).tolist()
+        is_one_state = len({table.keys[cell][alignment.parts or slice(None)] for cell in cells}) == 1
+        is_zero = not np.nan_to_num([table.sweeps[0].before[cells], table.sweeps[-1].after[cells]]).any()
+        return set(cells) if is_one_state and is_zero else set()
+
     def linear(self, part: Sum) -> Linear:
         constant, weights, sites = self.alignment.sign * part.constant, dict[int, float](), dict[int, int]()
         for read in part.reads:
             state = int(self.alignment.states[read.cells[0]])
+            if read.cells[0] in self._extra_end:
+                continue
             sites[state] = sites.get(state, 0) | read.sites
             if state < 0 or self.reference.open[state]:
                 weights[state] = weights.get(state, 0) + read.weight
