@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dptui.diagnose.parse.layouts import Places, open_states
+from dptui.diagnose.parse.layouts import Places, moves_of, open_states
 from dptui.diagnose.parse.placing import UNREAD, Part
 from dptui.diagnose.parse.precision import numbers_and_units
 from dptui.diagnose.parse.printout import Policy, QTable, Table
@@ -42,7 +42,7 @@ def joined(pieces: Sequence[Readings]) -> Readings:
 class Entries:
     def __init__(self, problem: Problem, heading: str) -> None:
         self._problem, self._caption, self.topic = problem, caption_of(heading), topic_of(heading)
-        self.actions = len(problem.actions) - ("exit" in problem.actions)
+        self.moves, self.actions = moves_of(problem), len(moves_of(problem))
 
     def start_at(self, line: int) -> None:
         """For the next table under this heading."""

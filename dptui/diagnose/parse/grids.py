@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
     @property
     def unplaced(self) -> int:
-        return sum(len(row.cells) for row in self.left)
+        return sum(len(row.cells) for row in self.left if row.kinds)
 
 
 class Finder:
@@ -91,7 +91,7 @@ class Finder:
             return Found(readings)
         best = Found([], rows)
         for at, cut in enumerate(cuts):
-            pieces = cut(rows, self._problem) if best.left and self._work > 0 else []
+            pieces = cut(rows, self._problem) if best.unplaced and self._work > 0 else []
             if pieces not in ([], [rows]) and all(
                 piece and all(row.cells for row in piece) for piece in pieces
             ):

@@ -9,14 +9,15 @@ from dptui.diagnose.parse.tokens import Lexicon
 LONGEST_HEADER = 300  # characters
 UNLABELLED, DROPPED = "{}", ""
 
-_SPACES = r"(?:\([^()]*\)|\[[^\[\]]*\]|\S)+"
-_FIELDS = (
-    r"[^|&]+",
-    r"[^\t]+|(?<=\t)(?=\t)",
-    r'"[^"]*"|[^;]+|(?<=;)(?=;)',
-    r'"[^"]*"|\([^()]*\)|[^,]+|(?<=,)(?=,)',
-)
-_SPLITS = [re.compile(pattern) for pattern in (*_FIELDS, r"\S+(?: \S+)*", _SPACES)]
+_SPLITS = [  # what a header must hold, and what a field then is
+    (delimiter, re.compile(field))
+    for delimiter, field in (
+        *((bar, rf"[^{bar}]+") for bar in "|&"),
+        *((mark, rf'"[^"]*"|\([^()]*\) *|[^{mark}]+|(?<={mark})(?={mark})') for mark in "\t;,"),
+        ("  ", r"\S+(?: \S+)*"),
+        (" ", r"(?:\([^()]*\)|\[[^\[\]]*\]|\S)+"),
+    )
+]
 _KEYS = {
     "state {}": rf"s|(?:{STATE})s?(?: ?\(.*\)| \w+)?",
     "row {}": "row|r|i|x|行",
@@ -40,8 +41,10 @@ def with_labelled_rows(text: str, lexicon: Lexicon) -> str:
             or re.search(r"[:={]|(?<!\w)\[|\d\.|(?i:(?:policy|value) iteration$)", header)
         ):
             continue
-        for split in _SPLITS:
-            labels = _labels(_fields(header, split), lexicon)
+        options = [
+            (_labels(_fields(header, split), lexicon), split) for mark, split in _SPLITS if mark in header
+        ]
+        for labels, split in sorted(options, key=lambda option: -len(option[0])):  # the most columns first
             rows = list(_rows(lines, number, split, labels)) if labels else []
             if len(rows) - rows.count("") > 1:
                 lines[number - 1 : number + len(rows)] = ["", *rows]
@@ -109,7 +112,7 @@ def _rows(lines: Sequence[str], start: int, split: re.Pattern[str], labels: list
             continue
         fields = _fields(lines[at], split)
         first = first or fields
-        has_index = len(first) == len(labels) + 1
+        has_index = len(first) == len(labels) + 1 and (first[0].isdecimal() or "state {}" not in labels)
         differing = sum(
             _is_number(a) != _is_number(b) for a, b in zip(first, fields, strict=False) if a and b
         )
@@ -133,7 +136,9 @@ def _is_number(field: str) -> bool:
 def _may_be_under(fields: Sequence[str], labels: Sequence[str], first: str) -> bool:
     """A heading such as "state value" may stand above a table of another shape."""
     for field, label in zip(fields, labels, strict=False):
-        if label in _KEYS and (re.search(r"[\[{]|^-|\d\.\d", field) or re.fullmatch(STATE, field, re.I)):
+        if label in _KEYS and (
+            re.search(r"[\[{]|^-|\d\.\d*[1-9]|\d\.00", field) or re.fullmatch(STATE, field, re.I)
+        ):
             return False
         if label == "action: {}" and re.match(r"-?\d+\.\d*[1-9]", field):
             return False
@@ -148,7 +153,9 @@ def _may_be_under(fields: Sequence[str], labels: Sequence[str], first: str) -> b
 
 def _sentence(fields: list[str], labels: list[str], has_index: bool, count: int) -> str:
     cells = list(zip(labels, fields[has_index:], strict=False))
-    keys = [label.format(cell) for wanted in _KEYS for label, cell in cells if label == wanted]
+    keys = [
+        label.format(cell.removesuffix(".0")) for wanted in _KEYS for label, cell in cells if label == wanted
+    ]
     if not keys and has_index:
         keys = [f"state {fields[0]}" if fields[0].isdecimal() and "sweep {}" not in labels else fields[0]]
     elif not keys and all(label not in (UNLABELLED, DROPPED, "sweep {}") for label in labels):

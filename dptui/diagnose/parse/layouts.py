@@ -70,6 +70,11 @@ def _numbered(found: Iterator[tuple[str, Ints]]) -> Places:
     return places
 
 
+def moves_of(problem: Problem) -> tuple[str, ...]:
+    """The glyphs of the actions that programs list, which an exit is not among."""
+    return tuple(glyph for glyph, name in zip(problem.glyphs, problem.actions, strict=True) if name != "exit")
+
+
 def fewest_cells(problem: Problem) -> int:
     """That a whole table may have on one line, not to be taken for a row of the map."""
     row = problem.shape[1] if len(problem.shape) == 2 and problem.shape[0] > 1 else 0

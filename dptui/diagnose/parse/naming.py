@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dptui.diagnose.parse.layouts import LAYOUTS
+from dptui.diagnose.parse.layouts import LAYOUTS, moves_of
 from dptui.diagnose.parse.printout import Coded, Policy
 from dptui.diagnose.parse.tokens import DIRECTIONS, Lexicon
 from dptui.engine.arrays import Mask
@@ -115,7 +115,7 @@ def _orders(moves: tuple[str, ...], usual_only: bool) -> Iterator[tuple[str, ...
 
 def legend_in(text: str, lexicon: Lexicon, problem: Problem) -> tuple[str, tuple[str, ...]]:
     """The text without a line such as "0=left, 1=down, 2=right, 3=up", and the glyph of each number."""
-    count = len(problem.actions) - ("exit" in problem.actions)
+    count = len(moves_of(problem))
     for line in text.split("\n", 2000)[:2000] if 1 < count != problem.size else ():
         pairs = list(_PAIR.finditer(line[:200]))
         meant = {int(p[1] or p[4]): lexicon.actions_in(p[2] or p[3]) for p in pairs}

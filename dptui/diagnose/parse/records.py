@@ -103,6 +103,7 @@ def read_records(rows: Sequence[Row], entries: Entries, places: Places, form: st
     found = []
     tables: list[tuple[list[str], Role | None]] = []
     if codes := tuple(dict.fromkeys(action for record in records for action in record.named)):
+        codes = entries.moves if set(codes) <= set(entries.moves) else codes
         columns = [[record.named.get(code, "") for record in records] for code in codes]
         found.append(entries.per_action(columns, codes, places, form))
     actions = [record.actions for record in records]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dptui.diagnose.parse.entries import Readings
 from dptui.diagnose.parse.grids import Finder
-from dptui.diagnose.parse.layouts import fewest_cells, open_states, sizes_of
+from dptui.diagnose.parse.layouts import fewest_cells, moves_of, open_states, sizes_of
 from dptui.diagnose.parse.placing import UNREAD, Part
 from dptui.diagnose.parse.printout import Policy, Table
 from dptui.diagnose.parse.prose import (
@@ -113,9 +113,7 @@ def _may_be_an_aside(block: Block) -> bool:
 def _is_an_aside(result: Result, sure: set[type], problem: Problem) -> bool:
     """`sure` are the kinds of table that the print-out has elsewhere."""
     block = result.block
-    moves = tuple(
-        glyph for glyph, name in zip(problem.glyphs, problem.actions, strict=True) if name != "exit"
-    )
+    moves = moves_of(problem)
     named = [one for cell in block.cells for one in cell.actions]
     if (
         sure

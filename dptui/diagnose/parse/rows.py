@@ -1,23 +1,16 @@
-"""Groups tokens into rows of cells, and rows into the blocks that lie between headings.
-
-A loop prints the same words around different numbers. So words that come again on the next line are wording,
-the first thing that differs is a label, and any other line of words is a heading or a remark.
-"""
+"""Cuts lines into rows of cells, and groups rows into the blocks that lie between headings."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile, groupby, pairwise
+from itertools import pairwise
 
-from dptui.diagnose.parse.layouts import fewest_cells, sizes_of
+from dptui.diagnose.parse.layouts import fewest_cells
+from dptui.diagnose.parse.lines import LONGEST_HEADING, Line, lead_of, lines_of
 from dptui.diagnose.parse.prose import LETTERS, is_not_a_result, may_be_the_map, role_of, step_in
-from dptui.diagnose.parse.tokens import ASSIGNS, POINTERS, Key, Kind, Lexicon, Token
+from dptui.diagnose.parse.tokens import Key, Kind, Lexicon, Token
 from dptui.problems.problem import Problem
-
-Line = list[Token]
-
-LONGEST_HEADING = 300  # characters
 
 
 @dataclass(eq=False)
@@ -61,184 +54,13 @@ class Block:
 
 
 def blocks_of(text: str, lexicon: Lexicon, problem: Problem) -> list[Block]:
-    lines = _lines(text, lexicon)
-    for line in lines:
-        _settle_keys(line, text)
-    _mark_words_as_cells(lines, text, problem)
-    lines = list(_with_details(lines, text))
-    _mark_numbered_lines(lines, text)
-    _mark_named_lines(lines, text, problem)
     splitter = _Splitter(text, problem)
     rows = []
-    for line in lines:
+    for line in lines_of(text, lexicon, problem):
         for at, row in enumerate(splitter.rows(line)):
             row.starts_a_line = at == 0
             rows.append(row)
     return _blocks(rows, text, fewest_cells(problem))
-
-
-def _lines(text: str, lexicon: Lexicon) -> list[Line]:
-    """The tokens of each line that has any. A line goes on while a bracket is open."""
-    tokens = list(lexicon.tokens(text))
-    opened: list[Token] = []
-    for token in tokens:
-        if token.kind == "open":
-            opened.append(token)
-        elif token.kind == "close" and opened:
-            opened.pop()
-        elif token.kind == "close":
-            token.kind = "remark"
-    for token in opened:
-        token.kind = "remark"
-    lines: list[Line] = [[]]
-    number, depth = 1, 0
-    for token in tokens:
-        depth -= token.kind == "close"
-        token.line, token.depth = number, depth
-        depth += token.kind == "open"
-        number += token.text.count("\n")
-        if token.kind != "line":
-            lines[-1].append(token)
-        elif not depth:
-            lines.append([])
-    return list(filter(None, lines))
-
-
-def _lead(token: Token, text: str) -> str:
-    """What stands before a token on its line."""
-    return text[max(token.start - LONGEST_HEADING, 0) : token.start].rpartition("\n")[2]
-
-
-def _said(line: Line) -> Line:
-    return [token for token in line if token.kind not in ("open", "close")]
-
-
-def _settle_keys(line: Line, text: str) -> None:
-    """Within a state's entry, what looks like a key may be an action, or where a move leads."""
-    said = [token for token in line if token.kind == "key" or token.is_cell]
-    said = list(dropwhile(lambda token: token.kind == "blank", said))
-    count, owner = sum(token.kind == "key" for token in said), None
-    for at, token in enumerate(said):
-        if token.kind != "key":
-            continue
-        after = said[at + 1].kind if at + 1 < len(said) else ""
-        is_assigned = ASSIGNS.match(text, token.end) is not None
-        is_inside = owner is not None and (token.depth > owner.depth or said[at - 1] is owner)
-        if token.actions:
-            is_first = at == 0 and not token.depth and (after or role_of(_lead(token, text)) != "policy")
-            has_entry = is_assigned or (after == "number" and (count != 2 or at == 0))
-            token.kind = "key" if is_first or (has_entry and not (is_inside and is_assigned)) else "action"
-        elif is_inside and token.text.isdecimal() and owner and isinstance(owner.key, tuple):
-            token.kind = "remark" if token.depth > owner.depth else "number"
-        elif at and said[at - 1].text in POINTERS and not is_assigned and after in ("", "key"):
-            token.kind = said[at - 1].kind = "remark"
-        owner = token if token.kind == "key" and not token.is_unknown else owner
-
-
-def _mark_words_as_cells(lines: list[Line], text: str, problem: Problem) -> None:
-    """A word is a cell where it is quoted in a list, is a state's whole entry, or fills a row of the map."""
-
-    def may_be_a_row(line: Line) -> bool:
-        said, whole = _said(line), text[line[0].start : line[-1].end]
-        is_plain = all(token.is_cell or (token.kind == "word" and not role_of(token.text)) for token in said)
-        return (
-            is_plain and problem.shape[1:] == (len(said),) and len(said) > 2 and not re.search("[:=]", whole)
-        )
-
-    unknown: list[Token] = []
-    for are_rows, group in groupby(lines, may_be_a_row):
-        tokens = [token for line in group for token in _said(line)]
-        are_rows = are_rows and len(tokens) > problem.shape[-1]
-        words = [token for token in tokens if token.kind == "word"]
-        if are_rows and 2 * len({word.text for word in words}) < len(tokens):
-            unknown += words
-    for line in lines:
-        unknown += [
-            one for one in line if one.depth and re.match(r"['\"](?! ?:)", text[one.end : one.end + 3])
-        ]
-        if len(line) > 1 and any(token.kind == "key" for token in line):
-            is_entry = ASSIGNS.match(text, line[-2].end) or role_of(line[-2].text) == "policy"
-            unknown += line[-1:] if is_entry else []
-    for token in unknown:
-        if token.kind == "word" and not role_of(token.text):
-            token.kind, token.is_unknown = "blank", True
-
-
-def _with_details(lines: list[Line], text: str) -> Iterator[Line]:
-    """Joins indented lines such as "  action: up" to the line that names their state."""
-    held: Line = []
-    for line in lines:
-        is_detail = (
-            held
-            and line[0].kind in ("word", "action", "blank")
-            and len(_lead(line[0], text)) > len(_lead(held[0], text))
-            and (
-                any(ASSIGNS.match(text, token.end) for token in line[:5])
-                or [one.kind for one in line] == ["action", "number"]
-            )
-            and not any(token.kind in ("key", "remark") for token in line)
-        )
-        if is_detail:
-            held += line
-            continue
-        if held:
-            yield held
-        held = line if sum(token.kind == "key" for token in line) == 1 else []
-        if not held:
-            yield line
-    if held:
-        yield held
-
-
-def _mark_numbered_lines(lines: list[Line], text: str) -> None:
-    """In sentences that start alike, a first whole number that keeps changing is the state."""
-
-    def first(line: Line) -> Token:
-        return next((token for token in line if token.kind in ("number", "key")), line[0])
-
-    def wording(line: Line) -> str | None:
-        has_words = any(token.kind == "word" for token in line)
-        is_open = first(line).text.isdecimal() and not any(token.kind == "key" for token in line)
-        return _lead(first(line), text).strip() if is_open and has_words else None
-
-    for lead, group in groupby(lines, wording):
-        labels = [first(line) for line in group]
-        is_about_states = lead is not None and role_of(lead) not in ("step", "other")
-        if is_about_states and len(labels) > 2 and all(a.text != b.text for a, b in pairwise(labels)):
-            for label in labels:
-                label.kind, label.key = "key", (int(label.text[:9]),)
-
-
-def _mark_named_lines(lines: list[Line], text: str, problem: Problem) -> None:
-    """In a list with a line for each state, the words that start each line are its name."""
-
-    def name(line: Line) -> str:
-        found = re.match(
-            r"[^\W\d_][\w']*(?: [^\W\d][\w']*)?(?: \d(?=[ :]+\S))?", text[line[0].start : line[0].start + 40]
-        )
-        first = line[0].text
-        words = found[0] if found and not any(token.actions for token in line[1:2]) else first
-        is_entry = 1 < len(_said(line)) < 12 and any(t.kind in ("number", "action") for t in line[1:])
-        is_free = not any(token.kind == "remark" or isinstance(token.key, tuple) for token in line)
-        return (
-            words
-            if is_entry
-            and is_free
-            and first[0].isalpha()
-            and not role_of(words)
-            and first.casefold() != "state"
-            else ""
-        )
-
-    for is_named, group in groupby(lines, lambda line: bool(name(line))):
-        entries = list(group)
-        names = list(map(name, entries))
-        if not is_named or len(set(names)) < len(names) or not 1 < len(names) in sizes_of(problem):
-            continue
-        if any(line[0].kind != "key" for line in entries) and (problem.names or max(map(len, names)) < 3):
-            for line, words in zip(entries, names, strict=True):
-                label = Token("key", words, line[0].start, line[0].key or words, line=line[0].line)
-                line[:] = [label, *(token for token in line if token.start >= label.end)]
 
 
 class _Splitter:
@@ -250,13 +72,7 @@ class _Splitter:
         self._least_run = max(2, min(3, *problem.shape))  # fewer cells among words are part of a sentence
 
     def rows(self, line: Line) -> Iterator[Row]:
-        end = line[0].start - len(_lead(line[0], self._text))
-        for token in line:
-            if token.is_cell or token.kind == "key":
-                token.before, end = (
-                    self._text[max(end, token.start - LONGEST_HEADING) : token.start],
-                    token.end,
-                )
+        self._label(line)
         keys = [at for at, token in enumerate(line) if token.kind == "key"]
         if len(keys) == 1 and self._counts_tables(line, keys[0]):
             line[keys.pop()].kind = "remark"
@@ -275,7 +91,7 @@ class _Splitter:
             # As in "high=wait, low=wait: 10.0, 10.0", where the values follow the policy.
             rest = cells[-self._size :] if width and len(cells) == width + self._size else []
             rest = rest if rest and ":" in rest[0].before and limit == len(line) else []
-            said = key.before if at > keys[0] else _lead(key, self._text)
+            said = key.before if at > keys[0] else lead_of(key, self._text)
             lead = said if LETTERS.search(said) else lead
             if cells := cells[: len(cells) - len(rest)]:
                 yield Row(cells, key.key, lead, key)
@@ -283,6 +99,13 @@ class _Splitter:
             if rest:
                 yield Row(rest)
         yield from self._runs(line[start:], is_prose)
+
+    def _label(self, line: Line) -> None:
+        end = line[0].start - len(lead_of(line[0], self._text))
+        for token in line:
+            if token.is_cell or token.kind == "key":
+                token.before = self._text[max(end, token.start - LONGEST_HEADING) : token.start]
+                end = token.end
 
     def _counts_tables(self, line: Line, at: int) -> bool:
         """Whether this number is that of a sweep, as in "Runde 2: [...] [...]", by the lists that follow it."""
@@ -296,12 +119,11 @@ class _Splitter:
         edges = self._edges(tokens)
         runs: list[Line] = [[]]
         for at, token in enumerate(tokens):
-            is_named = token.kind == "action" and re.search("[:=]", token.before) and not token.depth
+            is_named = token.kind == "action" and re.search("[:=]", token.before)  # as in a legend
             if (
                 at in edges
                 or token.kind == "word"
-                or (token.kind == "remark" and not token.depth)
-                or is_named
+                or ((is_named or token.kind == "remark") and not token.depth)
             ):
                 runs.append([])
             if token.is_cell or token.kind == "ellipsis":
@@ -314,9 +136,10 @@ class _Splitter:
             is_announced = run[0].depth or self._is_grid or role_of(run[0].before) in ("values", "policy")
             is_row = entries and len(run) >= (self._least_run if is_announced else 3)
             if is_row or run[0].depth > 1 or (not is_prose and (len(runs) == 1 or run[0].depth)):
-                yield Row(run, lead=_lead(run[0], self._text) if is_prose else "")
+                yield Row(run, lead=lead_of(run[0], self._text) if is_prose else "")
 
     def _edges(self, tokens: Line) -> set[int]:
+        """The brackets that end a row: all but short ones that stand alone, as in "0.81 (R)"."""
         edges, opened = set(), []
         for at, token in enumerate(tokens):
             if token.kind == "open":

@@ -85,7 +85,13 @@ def _around_logs(rows: Rows, _: Problem) -> list[Rows]:
 
 def _by_kind_of_line(rows: Rows, _: Problem) -> list[Rows]:
     """Lines of values and lines of arrows are two tables, even where they alternate."""
-    return [[row for row in rows if row.kinds == {"number"}], [row for row in rows if "action" in row.kinds]]
+    arrows = [row for row in rows if "action" in row.kinds]
+    kinds = Counter(cell.kind for row in arrows for cell in row.cells)
+    return (
+        [[row for row in rows if row.kinds == {"number"}], arrows]
+        if kinds["number"] < kinds["action"]
+        else []
+    )
 
 
 def _side_by_side(rows: Rows, problem: Problem) -> Sequence[Rows]:
@@ -133,6 +139,6 @@ def _stacked(rows: Rows, problem: Problem) -> list[Rows]:
 
 # A piece is cut again only by the cuts after the one that made it. A cut that leaves a piece empty does not apply.
 CUTS: Sequence[Cut] = (
-    *(_unwrapped, _at_gaps, _around_logs, _by_kind_of_line),
+    *(_unwrapped, _at_gaps, _by_kind_of_line, _around_logs),
     *(_side_by_side, _by_kind_of_cell, _by_width, _stacked),
 )
