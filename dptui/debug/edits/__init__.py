@@ -7,7 +7,9 @@ from typing import Any
 
 from dptui.debug.edits import (
     additions,
+    calls,
     conditions,
+    insertions,
     library,
     literals,
     names,
@@ -36,7 +38,7 @@ _OF_EXPRESSIONS = (
     names.pairs,
     names.exchanges,
     names.complements,
-    names.calls,
+    calls.calls,
     names.subscripts,
     names.borrowed,
     names.adapted,
@@ -64,10 +66,10 @@ _OF_STATEMENTS = (
     statements.exchanges,
     statements.deletions,
     statements.moves,
-    statements.insertions,
-    statements.resets,
-    statements.missing_cases,
-    statements.repeats,
+    insertions.insertions,
+    insertions.resets,
+    insertions.missing_cases,
+    insertions.repeats,
     statements.nestings,
     names.all_uses,
     library.first_outcomes,
@@ -78,7 +80,7 @@ _OF_STATEMENTS = (
 
 
 # The edits that usually mend each kind of fault are tried sooner.
-_RESETS = (literals.flags, statements.moves, statements.insertions, statements.keywords)
+_RESETS = (literals.flags, statements.moves, insertions.insertions, statements.keywords)
 _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "never-stops": _RESETS,
     "test-ignored": _RESETS,
@@ -88,24 +90,24 @@ _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "accumulates": _RESETS,
     "stale-print": (statements.moves, names.variables),
     "stops-early": (
-        names.calls,
+        calls.calls,
         literals.flags,
         statements.moves,
         additions.running_totals,
         additions.containers,
     ),
     "policy-stops-early": (literals.flags, statements.moves, additions.running_totals, additions.containers),
-    "terminal-updated": (conditions.conditions, statements.insertions, literals.collections),
-    "terminal-value": (statements.resets, names.calls),
+    "terminal-updated": (conditions.conditions, insertions.insertions, literals.collections),
+    "terminal-value": (insertions.resets, calls.calls),
     "wrong-policy-print": (literals.collections, literals.strings),
-    "probability-sum": (statements.moves, statements.resets, statements.keywords, library.repeated_keys),
+    "probability-sum": (statements.moves, insertions.resets, statements.keywords, library.repeated_keys),
     "never-updated": (statements.keywords,),
     "missing-action": (additions.whole_numbers, literals.collections),
     "not-greedy": (names.borrowed, names.adapted),
     "negative-index": (library.edges, conditions.comparisons),
-    "rounded": (names.calls,),
+    "rounded": (calls.calls,),
     "next-action": (names.subscripts,),
-    "discount": (additions.terms, names.calls),
+    "discount": (additions.terms, calls.calls),
     "discounted-reward": (operators.brackets,),
     "unweighted-reward": (operators.brackets,),
 }

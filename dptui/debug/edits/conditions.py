@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 
 from dptui.debug.edits.code import AND, COMPARISON, NOT, OR, Code, Edit, bracketed, span_of
@@ -46,13 +47,15 @@ def conditions(code: Code, node: ast.expr) -> Iterator[Edit]:
 
 def states_near(code: Code, line: int) -> list[str]:
     """The variables, or pairs of them, that were last given something like a state. The latest comes first."""
-    kinds = {each.name: each.kind for each in code.variables(line, "int", "tuple", "str")}
+    seen = (each for at in (line, line + 1) for each in code.variables(at, "int", "tuple", "str"))
+    kinds = {each.name: each.kind for each in seen}
     made = [(at, name) for at, name in code.bindings if at <= line and name in kinds]
-    found = []
+    found, counts = [], Counter(at for at, _ in made)
     for position, (at, name) in enumerate(made):
         found.append(name)
         before_at, before = made[position - 1]
-        if position and at - before_at <= 1 and before != name and kinds[before] == kinds[name] == "int":
+        is_with_it = at == before_at or (at == before_at + 1 and counts[at] == counts[before_at] == 1)
+        if position and is_with_it and before != name and kinds[before] == kinds[name] == "int":
             found.append(f"({before}, {name})")
     return list(dict.fromkeys(found[::-1]))
 

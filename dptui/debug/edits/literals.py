@@ -192,10 +192,10 @@ def _entries(code: Code, node: ast.Dict) -> Iterator[Edit]:
     new_keys = [('"stay"', 2.0)] if _is_short_string(keys[-1]) else []
     values = [*_missing_items(code, node.values), *((code.text(each), 3.0) for each in node.values[-2:])]
     values += [(f"{each:.12g}", 2.2) for each in code.hints.right]
-    for (key, cost), (text, extra) in itertools.product(
+    for (name, cost), (text, extra) in itertools.product(
         [*new_keys, *_missing_items(code, keys)][:12], values[:12]
     ):
-        yield code.rewrite([((*end, *end), f", {key}: {text}")], cost + extra - 2.5)
+        yield code.rewrite([((*end, *end), f", {name}: {text}")], cost + extra - 2.5)
 
 
 def _missing_items(code: Code, items: list[ast.expr]) -> Iterator[tuple[str, float]]:
