@@ -79,17 +79,19 @@ def test_the_sweep_test_tells_a_whole_mend_from_a_part(tmp_path, text):
         assert score(1, 8).wrong == 0
 
 
-def test_two_bugs_in_the_model_are_mended(tmp_path):
+def test_two_bugs_are_mended_and_each_is_described(tmp_path):
     outcome = debug(with_bugs(tmp_path, VALUE_ITERATION, WRONG_TARGET, WRONG_MOVE), SCENARIO, seconds=PATIENT)
     assert outcome.patch.text("main.py").strip() == VALUE_ITERATION.strip()
-    assert {place.line for place in outcome.places[:2]} == {1, 8}
+    assert [place.line for place in outcome.places[:2]] == [1, 8]
+    first, second = (version.findings.fault for version in outcome.repair.mended)
+    assert first != second
 
 
 def test_a_flaw_in_an_own_model_gets_lines_and_no_patch(tmp_path):
     text = """\
 V = [0.0] * 7
 for sweep in range(400):
-    V = [max(s + 0.8 * 0.7 * V[s] + 0.3 * V[min(s + 1, 6)], 2 + 0.8 * V[0]) for s in range(7)]
+    V = [max(s + 0.8 * (0.7 * V[s] + 0.3 * V[s - 1]), 2 + 0.8 * V[0]) for s in range(7)]
 """
     outcome = debug(with_bugs(tmp_path, text), seconds=PATIENT)
     assert (outcome.verdict, outcome.patch, outcome.places[0].line) == ("mistake", None, 3)

@@ -1,6 +1,7 @@
 """Records an edited program and runs every check on it. Only this can accept a repair."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ SLOWDOWN = 3  # how much longer the run from another start may take
 SURVEY_SECONDS = 1.0
 MOST_GROWTH = 1.5  # of a print-out that is mended, as by a row that it lacked
 
+_BRANCH = re.compile(r"\s*(el)?if\b")
 _PRINTED_ITEM = re.compile(r"-?[\w.]+|[^\s\[\]]")
 
 
@@ -99,28 +101,39 @@ class Prover:
         findings, fault = again.findings, self._first.fault
         if not (fault and fault.part in ("model", "backup") and findings.runs and findings.scenario):
             return False
-        has_right_backups = (
-            findings.first_wrong is None and not findings.latent and again.run.ending == "finished"
-        )
+        keeps_own_value = findings.fault is not None and findings.fault.kind == "floor" != fault.kind
+        has_right_terms = not findings.latent and again.run.ending == "finished"
+        has_right_backups = has_right_terms and (findings.first_wrong is None or keeps_own_value)
         return has_right_backups and findings.scenario.problem.model.gamma == 1
 
     def _skips_the_crash(self, patch: Patch) -> bool:
         """Keeping the program away from a line that crashed does not mend that line."""
+        return self._skips(patch, self._original.run.frames)
+
+    def disables_a_case(self, version: Version) -> bool:
+        """Whether an edited test keeps the program from a branch of its model, which was written for something."""
+        patch, fault = version.patch, self._first.fault
+        old = (
+            patch.program.sources[file].lines[n - 1] for file in patch.changes for n in patch.changes[file]
+        )
+        if not (fault and fault.part in ("model", "backup") and any(map(_BRANCH.match, old))):
+            return False
+        return self._skips(patch, self._lines_run(self._original.patch) or ())
+
+    def _skips(self, patch: Patch, lines: Iterable[tuple[str, int]]) -> bool:
+        ran = self._lines_run(patch)
+        return ran is not None and any(
+            (file, line) not in ran and line not in patch.changes.get(file, ()) for file, line in lines
+        )
+
+    def _lines_run(self, patch: Patch) -> set[tuple[str, int]] | None:
+        """As numbered in the unedited program. None if it does not end in time."""
         survey = self.runner.run(Job("survey", None, patch.texts(), seconds=SURVEY_SECONDS, is_trial=True))
         if survey.ending != "finished":
-            return False
+            return None
         scopes = survey.recording["scopes"]
-        ran = {
-            (file, patch.original_line(file, line))
-            for file in scopes.keys() & patch.program.sources
-            for line in scopes[file]
-        }
-        unedited = [
-            (file, line)
-            for file, line in self._original.run.frames
-            if line not in patch.changes.get(file, ())
-        ]
-        return not ran.issuperset(unedited)
+        files = scopes.keys() & patch.program.sources
+        return {(file, patch.original_line(file, line)) for file in files for line in scopes[file]}
 
     def _seeks_less(self, findings: Findings) -> bool:
         """Whether a run that sought the best values now only evaluates, although the scenario asks for more."""

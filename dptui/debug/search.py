@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import re
 import time
 from collections import Counter, deque
 from concurrent.futures import Future
@@ -10,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dptui.debug.edit_queue import EditQueue
+from dptui.debug.patch import Patch
 from dptui.debug.pool import Pool
 from dptui.debug.prover import Prover, Version
 from dptui.debug.runner import RUN_SECONDS, Run
@@ -24,6 +26,9 @@ SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child proces
 MAX_BUGS = 3
 MAX_PARTIALS = 4  # that are built on at a time
 SUSPICION_WEIGHT = 0.6
+DATA_FAVOUR = (
+    0.7  # where a wrong number and an edit of the code that uses it both fit, it is usually the number
+)
 RANK_COST = 0.3  # for each partial repair that is likelier
 STAGE_COST = (
     1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
@@ -37,6 +42,8 @@ SECOND_LOOK_SECONDS = (1.0, 4.0)  # after a repair, and after one that may be ri
 DOUBTFUL_SHARE = 0.35  # of the time, for judging trials that cannot be whole repairs
 DOUBTFUL_DELAY = 0.5  # seconds, within which one edit mends most programs
 
+_NUMBER = re.compile(r"-?\b\d[\d.]*(e-?\d+)?")
+
 
 @dataclass(frozen=True, eq=False)
 class Repair:
@@ -45,6 +52,7 @@ class Repair:
     mended: tuple[Version, ...] = ()  # the program before each edit
     cost: float = 0
     line_cost: float = 0  # the part of the cost that is due to how little its lines were suspected
+    disables_a_case: bool = False
 
 
 class _Partial(NamedTuple):
@@ -191,6 +199,8 @@ class Search:
             self._partials = _likeliest([*self._partials, partial])
 
     def _consider(self, repair: Repair) -> None:
+        if self.best is None or _merit(repair) < _merit(self.best):
+            repair = replace(repair, disables_a_case=self._prover.disables_a_case(repair.version))
         if self.best and _merit(repair) >= _merit(self.best):
             self._others.append(repair)
         elif self._prover.confirms(repair.version, repair.mended[-1]):
@@ -205,13 +215,17 @@ class Search:
         self.best = repair
         self._last_cost = SINGLE_EDIT_COST if len(repair.lines) > 1 else repair.cost + SECOND_LOOK_COST
         if len(repair.lines) == 2:
-            self._drop_first_edit(repair)
+            self._try_second_edit_alone(repair)
 
-    def _drop_first_edit(self, repair: Repair) -> None:
-        """It may only have hidden the one real bug for a few sweeps."""
+    def _try_second_edit_alone(self, repair: Repair) -> None:
+        """The first edit may only have hidden the one real bug for a few sweeps."""
         version = self._prover.judged(repair.version.patch.without(repair.mended[1].patch), RUN_SECONDS)
+        original, between = repair.mended
         if version.is_right:
-            self._consider(replace(repair, version=version, lines=repair.lines[1:], mended=repair.mended[:1]))
+            self._consider(replace(repair, version=version, lines=repair.lines[1:], mended=(original,)))
+        elif version.findings.fault and between.findings.fault == original.findings.fault:
+            # The second edit is the one for the fault that is reported first.
+            self.best = replace(repair, lines=repair.lines[::-1], mended=(original, version))
 
 
 def _partial_cost(cost: float, doubt: float) -> float:
@@ -228,7 +242,17 @@ def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
 
 def _merit(repair: Repair) -> tuple[int, int, float]:
     """Lower is better. Every repair explains the fault, so suspicion counts for less than how usual the slip is."""
-    return _doubts(repair), len(repair.lines), repair.cost - (1 - SUSPICION_WEIGHT) * repair.line_cost
+    cost = repair.cost - (1 - SUSPICION_WEIGHT) * repair.line_cost
+    return (
+        _doubts(repair),
+        len(repair.lines),
+        cost - DATA_FAVOUR * _changes_only_numbers(repair.version.patch),
+    )
+
+
+def _changes_only_numbers(patch: Patch) -> bool:
+    old, new = ("\n".join(map(each.text, patch.changes)) for each in (Patch(patch.program), patch))
+    return _NUMBER.sub("", old) == _NUMBER.sub("", new)
 
 
 def _doubts(repair: Repair) -> int:
@@ -237,7 +261,7 @@ def _doubts(repair: Repair) -> int:
     has_new_model = findings.source == "recovered" and first.is_guess
     fault = first.findings.fault
     may_print_turned = fault is not None and fault.part == "print" and findings.verdict == "convention"
-    return findings.latent + has_new_model + may_print_turned
+    return findings.latent + has_new_model + may_print_turned + repair.disables_a_case
 
 
 def _is_progress(candidate: Candidate, version: Version, base: Version) -> bool:

@@ -25,7 +25,7 @@ _LARGEST_CHANGE = re.compile(_RUNNING_MAXIMUM.pattern + r".*abs\(")
 # Such as x = x, a == a - 1, n - -1, n * 1, -1 < r, d - 1 + 2 and s + 1 == 16.
 _POINTLESS = re.compile(
     r"^\s*([\w.]+) = \1\s*$|(?<![\w.])(\w+) ?[=!]= ?\2\b(?![.\[(])|[-+] ?-\d|[*/] 1(?![\d.])|-1 < "
-    r"|[-+] \d+ [-+] \d+\b(?![.*]| \*)|[-+] 1 [=!<>]=? \d",
+    r"|[-+] \d+ [-+] \d+\b(?![.*]| \*)|[-+] 1 [=!<>]=? \d|\b(\w+) (?:and|or) not \3\b",
     re.MULTILINE,
 )
 _WORD = re.compile(r"\.?\w+")  # an attribute keeps its dot

@@ -152,7 +152,7 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
     pairs = [item.elts for item in items if isinstance(item, ast.Tuple | ast.List) and len(item.elts) == 2]
     if len(pairs) == len(items) > 1:
         turned = [(span_of(one), code.text(other)) for pair in pairs for one, other in (pair, pair[::-1])]
-        yield code.rewrite(turned, 2.2)
+        yield code.rewrite(turned, 1.5)
     if isinstance(node, ast.Dict) and items:
         yield from _entries(code, node)
     if isinstance(node, ast.Dict) or not items or code.is_index(node):

@@ -38,6 +38,8 @@ def keywords(code: Code, node: ast.stmt) -> Iterator[Edit]:
         gap = between(node.target if isinstance(node, ast.AugAssign) else node.targets[-1], node.value)
         for sign, cost in (("=", 1.1), ("+=", 1.1), ("-=", 1.8), ("*=", 3), ("|=", 3), ("&=", 3)):
             yield code.rewrite([(gap, re.sub(r"[-+*/&|]*=\+?", sign, code.text(gap), count=1))], cost)
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Attribute | ast.Subscript):
+            yield code.swap(node.targets[0], node.value, 1.4)
     elif isinstance(node, ast.Expr) and isinstance(test := node.value, ast.Compare):  # == for =
         yield code.rewrite([(between(test.left, test.comparators[0]), " = ")], 0.8)
     elif (
