@@ -61,3 +61,9 @@ def test_values_that_cannot_be_placed_do_not_hide_behind_a_count():
     )
     with pytest.raises(InputError, match="line 2: these numbers fit no states"):
         read("Converged after 15 sweeps\n" + lines, load("cliff").problem)
+
+
+def test_a_list_of_numbered_actions_shares_the_layout_of_the_values():
+    values = "0.812 0.868 0.918 1\n0.762 0 0.660 -1\n0.705 0.655 0.611 0.388\n"
+    assert is_right(load("world4x3"), values + "policy: [3, 3, 3, 0, 0, 0, 0, 0, 0, 1, 1, 1]")
+    assert not is_right(load("world4x3"), values + "policy: [3, 3, 3, 0, 0, 0, 3, 0, 0, 1, 1, 1]")

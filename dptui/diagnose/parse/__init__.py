@@ -97,12 +97,22 @@ def _readings(
             options[part.form] = {one: None for one in options[part.form] if one[0] in layouts} or options[
                 part.form
             ]
+        listed = [part.item for part in parts if part.form == "list"]
+        if (
+            "grid" in options
+            and listed
+            and all(isinstance(one, Policy) and one.codes[0].isdecimal() for one in listed)
+        ):
+            # With both a layout and an order of actions of its own, a wrong list of numbers can come out right.
+            del options["list"]
         for places in islice(product(*options.values()), MOST_READINGS**2) if parts else ():
             turned = {layout for layout, _ in places} - {"as-is"}
             if len(turned) > 1:
                 continue
             chosen = dict(zip(options, places, strict=True))
-            items = tuple(part.placed(chosen[part.form], problem, legend) for part in parts)
+            items = tuple(
+                part.placed(chosen.get(part.form) or chosen["grid"], problem, legend) for part in parts
+            )
             drawn = chosen.get("grid", ("as-is", 0))[0]
             yield replace(blank, items=items, layout=min(turned, default="as-is"), drawn=drawn)
 
