@@ -105,7 +105,7 @@ _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "missing-action": (additions.whole_numbers, literals.collections),
     "not-greedy": (names.borrowed, names.adapted),
     "negative-index": (library.edges, conditions.comparisons),
-    "rounded": (calls.calls,),
+    "rounded": (calls.calls, library.forgotten_arguments),
     "next-action": (names.subscripts,),
     "discount": (additions.terms, calls.calls),
     "discounted-reward": (operators.brackets,),

@@ -104,7 +104,7 @@ def terms(code: Code, node: ast.expr) -> Iterator[Edit]:
         cost = 1.8 if number_of(node) == 1 and isinstance(code.parents[node], ast.Assign) else base + 3.2
         yield code.replace(node, f"{factor} / len({each.name})", cost + each.cost)
     for each in code.variables(node.lineno, kind) if kind.startswith("array") else ():
-        yield code.replace(node, f"{factor} * (1 - {each.name})", 2.8 + each.cost)
+        yield code.replace(node, f"{factor} * (1 - {each.name})", 2.2 + each.cost)
     for each in code.variables(node.lineno, "bool"):
         yield code.replace(
             node, f"{factor} * (not {each.name})", base + 2.2 + each.cost - 0.1 * isinstance(node, ast.BinOp)

@@ -97,7 +97,6 @@ def _arguments(code: Code, node: ast.Call, name: str) -> Iterator[Edit]:
             yield called_with(texts[:at] + texts[at + 1 :], 1.6 if isinstance(dropped, ast.keyword) else 2.2)
     keywords = {each.arg for each in node.keywords}
     if code.kind(node).startswith("array") and "dtype" not in keywords:
-        yield called_with([*texts, "dtype=float"], 1.5)
         yield called_with([*texts, "dtype=int"], 1.8)
         yield called_with([*texts, "dtype=bool"], 2.2)
     if name in ("max", "min", "sum", "mean", "argmax", "argmin", "amax") and "axis" not in keywords:

@@ -21,6 +21,7 @@ _FORGOTTEN = {
     "correlate": ('mode="nearest"',),
     "make": ("is_slippery=True", "is_slippery=False"),
 }
+_ARRAY_MAKERS = ("array", "asarray", "full", "zeros", "zeros_like", "empty_like", "full_like", "ones_like")
 _ONE_PASS = ("map", "zip", "filter", "product", "reversed", "enumerate", "ndindex", "values", "iter")
 
 
@@ -30,7 +31,8 @@ def forgotten_arguments(code: Code, node: ast.expr) -> Iterator[Edit]:
     name = code.text(node.func).rpartition(".")[2]
     every = sorted([*node.args, *node.keywords], key=span_of)
     end = span_of(every[-1])[2:] if every else (span_of(node)[2], span_of(node)[3] - 1)
-    for text in _FORGOTTEN.get(name, ()):
+    makes_array = code.kind(node).startswith("array") and name in _ARRAY_MAKERS
+    for text in ("dtype=float",) if makes_array else _FORGOTTEN.get(name, ()):
         given = [each for each in node.keywords if text.startswith(f"{each.arg}=")]
         if name == "pad" and len(every) > 2:
             yield code.rewrite([((*span_of(every[2])[:2], *end), text)], 0.8)
