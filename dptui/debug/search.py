@@ -25,14 +25,11 @@ MAX_BATCH = 24
 SPREAD_AFTER = 0.6  # seconds; a shorter search does not repay more child processes
 MAX_BUGS = 3
 MAX_PARTIALS = 4  # that are built on at a time
-SUSPICION_WEIGHT = 0.6
-DATA_FAVOUR = (
-    0.7  # where a wrong number and an edit of the code that uses it both fit, it is usually the number
-)
+# Costs are those of `Edit`. A doubt is a cost too: 0 for a trial that seems right, and about 2 for a guess.
+SUSPICION_WEIGHT = 0.6  # of a line's cost, in choosing among repairs
+DATA_FAVOUR = 0.7  # if either a number or the code that reads it is wrong, it is usually the number
 RANK_COST = 0.3  # for each partial repair that is likelier
-STAGE_COST = (
-    1.5  # no second edit is cheaper, so a stage is set up only when the search has come this far past it
-)
+STAGE_COST = 1.5  # about the least that a further edit costs; a stage is not set up before it could be used
 CERTAIN_ENOUGH = 0.1  # a trial with no more doubt than this is judged at once
 CONVINCING = 0.9  # the line of a partial repair with less doubt than this is named first
 UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
@@ -56,7 +53,7 @@ class Repair:
 
 
 class _Partial(NamedTuple):
-    """An edited program that is right for longer, or in more places."""
+    """An edited program that is still wrong, but right for longer or in more places."""
 
     cost: float  # added to that of each further edit
     repair: Repair

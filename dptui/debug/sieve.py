@@ -29,7 +29,7 @@ CLOSE_ENOUGH = 0.004  # the mean error of final values that are worth judging, a
 NEARLY_THERE, MUCH_CLOSER, CLOSER, NO_WORSE = 0.1, 0.4, 0.8, 1.05  # shares of the unedited program's error
 DIVERGED = 5  # times the largest right value
 WATCHED_SUSPECTS = 8
-MAX_ALIKE, MAX_ALIKE_PARTIALS = 8, 2
+MAX_ALIKE, MAX_ALIKE_PARTIALS = 8, 2  # trials with one effect that are judged, if they seem right and if not
 MAX_ROUNDS = 15  # of policy iteration, for each that the unedited program made
 MAX_READ_CHARACTERS = 100_000
 QUICK_SECONDS = 0.02
@@ -72,7 +72,7 @@ class Sieve:
     def __init__(self, runner: Runner, base: Version) -> None:
         self._base = base
         self._seen: Counter[object] = Counter()
-        self._scores: dict[tuple[bytes, ...], Score | None] = {}
+        self._scores: dict[int, Score | None] = {}  # by the hash of the sweeps, which many edits share
         findings = base.findings
         self._goal = [] if base.is_guess or findings.answer is None else findings.answer.tolist()
         self._spread = max([*filter(math.isfinite, map(abs, self._goal)), 1e-9])
@@ -90,9 +90,8 @@ class Sieve:
         is_slow = baseline.ending == "timeout" and base.run.ending == "finished"
         self._seconds = RUN_SECONDS if is_slow else max(LEAST_SECONDS, SLOWDOWN * took)
         short = self._test.seconds if self._test else QUICK_SECONDS
-        self._whole_run_cost = math.log1p(
-            baseline.seconds / max(short, 1e-3)
-        )  # its share of the time stays small
+        # The slower a whole run is, the longer it waits, so that whole runs keep a small share of the time.
+        self._whole_run_cost = math.log1p(baseline.seconds / max(short, 1e-3))
         self._sweeps = seen["sweeps"]
 
     def job(self, trial: Trial) -> Job:
@@ -143,11 +142,10 @@ class Sieve:
 
     def _after_the_test(self, trial: Trial, run: Run) -> Trial | None:
         assert self._test
-        sweeps = run.recording
         if run.ending not in ("finished", "stopped"):
             return None
-        if sweeps not in self._scores:
-            self._scores[sweeps] = self._test.score(sweeps)
+        if (sweeps := hash(run.recording)) not in self._scores:
+            self._scores[sweeps] = self._test.score(run.recording)
         self._seen[sweeps] += 1
         if (score := self._scores[sweeps]) is None:
             return replace(trial, delay=OTHER_TABLE_COST + self._whole_run_cost)

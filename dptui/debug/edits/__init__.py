@@ -104,7 +104,7 @@ _FAVOURED: dict[Kind, tuple[object, ...]] = {
     "never-updated": (statements.keywords,),
     "missing-action": (additions.whole_numbers, literals.collections),
     "not-greedy": (names.borrowed, names.adapted),
-    "negative-index": (library.edges, conditions.comparisons),
+    "negative-index": (library.edges, conditions.comparisons, operators.parallel_tests),
     "rounded": (calls.calls, library.forgotten_arguments),
     "next-action": (names.subscripts,),
     "discount": (additions.terms, calls.calls),

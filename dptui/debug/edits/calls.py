@@ -26,7 +26,7 @@ _MEANT = {
     "zeros": ("ones",),
     "empty": ("zeros",),
     "ones_like": ("zeros_like",),
-    "int": ("float", "round"),
+    "int": ("round", "float"),
     "round": ("int",),
     "copy": ("deepcopy",),
     "asarray": ("array",),

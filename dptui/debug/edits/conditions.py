@@ -144,7 +144,11 @@ def _opposite(node: ast.expr, text: str) -> str:
 
 
 def comparisons(code: Code, node: ast.expr) -> Iterator[Edit]:
-    """A test with no counterpart for the other edge, or a copy of the wrong neighbour's."""
+    """A test of only one of several states, or with no counterpart for the other edge."""
+    match node:
+        case ast.Compare(state, [ast.Eq() | ast.NotEq() as sign], [ast.Subscript(states, ast.Constant())]):
+            word = "in" if isinstance(sign, ast.Eq) else "not in"
+            yield code.replace(node, f"{code.text(state)} {word} {code.text(states)}", 1.2)
     if not isinstance(node, ast.Compare) or len(node.ops) > 1 or code.kind(node.left) != "int":
         return
     left = code.operand(node.left, COMPARISON + 1)

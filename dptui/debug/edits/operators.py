@@ -126,7 +126,7 @@ def brackets(code: Code, node: ast.expr) -> Iterator[Edit]:
         rest, rest_signs = terms[:at] + terms[at + 1 :], signs[:gap] + signs[gap + 1 :]
         for place in range(len(rest)):
             moved = [*rest[:place], term, *rest[place:]], [*rest_signs[:place], "*", *rest_signs[place:]]
-            yield from (code.replace(node, text, 2.4) for text in _bracketings(*moved))
+            yield from (code.replace(node, text, 2.1) for text in _bracketings(*moved))
 
 
 def choices(code: Code, node: ast.expr) -> Iterator[Edit]:

@@ -70,7 +70,7 @@ def exchanges(code: Code, node: ast.stmt) -> Iterator[Edit]:
         if type(later) is type(node) and 0 < later.lineno - node.lineno <= MAX_EXCHANGE_LINES:
             one, two = (getattr(each, "test", None) or getattr(each, "value", None) for each in (node, later))
             if one and two and code.kind(one) == code.kind(two) and not isinstance(node, ast.Expr):
-                yield code.swap(one, two, 2.1 + 0.1 * (later.lineno - node.lineno))
+                yield code.swap(one, two, 2.4 + 0.1 * (later.lineno - node.lineno))
                 if isinstance(node, ast.AugAssign) and isinstance(later, ast.AugAssign):
                     yield code.swap(node, later, 2.1)
 
