@@ -59,12 +59,50 @@ for sweep in range(20):
     for s in range(4):
         V[s] = max(0, p[s] * (prize[s] + V[s + 1]) - (1 - p[s]) * sum(prize[:s]))
 """
+ROBOT = """\
+import numpy as np
+alpha, beta, gamma = 0.8, 0.6, 0.9
+P, R = np.zeros((2, 3, 2)), np.full((2, 3), -np.inf)
+P[0, 0], R[0, 0] = [alpha, 1 - alpha], 3
+P[1, 0] = [1 - beta, beta]
+R[1, 0] = P[1, 0] @ [-3, 3]
+P[0, 1], P[1, 1], R[:, 1] = [1, 0], [0, 1], 1
+P[1, 2], R[1, 2] = [1, 0], 0
+pi = np.array([1, 1])
+while True:
+    v = np.linalg.solve(np.eye(2) - gamma * P[[0, 1], pi], R[[0, 1], pi])
+    q = R + gamma * P @ v
+    if (q.argmax(1) == pi).all():
+        break
+    pi = q.argmax(1)
+print("search wait recharge")
+for name, row in zip(["high", "low"], q):
+    print(name, *row.round(3))
+print("v =", v.round(3))
+"""
+CLIFF = """\
+def q(s, i, j):
+    t = min(max(s // 12 + i, 0), 3) * 12 + min(max(s % 12 + j, 0), 11)
+    return -100 + V[36] if 36 < t < 47 else -1 + V[t]
+V = [0.0] * 48
+for sweep in range(30):
+    V = [max(q(s, *move) for move in [(-1, 0), (0, 1), (1, 0), (0, -1)]) for s in range(47)] + [0.0]
+"""
+WALK = """\
+def near(s):
+    return [s - 4 * (s > 3), s + 4 * (s < 12), s - (s % 4 > 0), s + (s % 4 < 3)]
+V, change = [0.0] * 16, 1
+while change > 1e-5:
+    old, V = V, [sum(0.25 * (-1 + V[t]) for t in near(s)) if 0 < s < 15 else 0.0 for s in range(16)]
+    change = max(abs(a - b) for a, b in zip(old, V))
+for i in range(4): print([int(x) for x in V[4 * i : 4 * i + 4]])
+"""
 TURN_VALUES, TURN_POLICY = {"V[i, j]": "V[j, i]"}, {"pi[i, j]": "pi[j, i]"}
 
 
 @pytest.fixture
 def findings(tmp_path):
-    def call(text, edits, scenario=None, args=()):
+    def call(text, edits, scenario=None, args=(), like=None):
         for old, new in edits.items():
             assert old in text
             text = text.replace(old, new)
@@ -72,7 +110,7 @@ def findings(tmp_path):
         path.write_text(text, "utf-8")
         with Runner(load_program(path, args, sys.executable)) as runner:
             run = runner.record({}, seconds=60)
-        return judge(run, scenario and loading.read(scenario))
+        return judge(run, scenario and loading.read(scenario), like=like)
 
     return call
 
@@ -89,7 +127,6 @@ def test_a_right_print_out_is_checked(findings):
         (TURN_VALUES | TURN_POLICY, "wrong-print", 20),
         (TURN_POLICY, "wrong-policy-print", 21),
         ({"↑→↓←": "↑←↓→"}, "wrong-policy-print", 21),
-        ({"round(V[i, j], 2)": "int(V[i, j])"}, "wrong-print", 20),
     ],
 )
 def test_a_wrong_print_out_is_found(findings, edits, kind, line):
@@ -208,3 +245,88 @@ for rounds in range(10):
 """
     found = findings(program, {}, "corridor")
     assert (found.fault.kind, found.suspects[0].line) == ("never-ran", 6)
+
+
+def test_a_history_of_the_table_is_not_taken_for_it(findings):
+    edits = {
+        'float("0.25")': "0.25\nhistory = []",
+        "for s in (10,": "    history.append(V.copy())\nfor s in (10,",
+        "range(1, 100)": "range(99, 0, -1)",
+    }
+    found = findings(GAMBLER, edits, "gambler")
+    assert (found.verdict, found.run.table, found.fault) == ("different-problem", "V", None)
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(0, "mistake"), (1, "correct"), (2, "mistake")])
+def test_a_sample_of_stakes_that_are_off_by_one_is_wrong(findings, first, verdict):
+    step = f"""\
+def gains(s):
+    return [round(p * V[s + a] + (1 - p) * V[s - a], 9) for a in range(1, min(s, 100 - s) + 1)]
+bet = {{s: gains(s).index(max(gains(s))) + {first} for s in range(1, 100)}}
+for s in (10,"""
+    edits = {"0.25": "0.4", "for s in (10,": step, "{V[s]:.4f}": "{V[s]:.4f}, stake {bet[s]}"}
+    assert findings(GAMBLER, edits, "gambler").verdict == verdict
+
+
+@pytest.mark.parametrize(("fall", "kind"), [("V[36]", None), ("0", None), ("V[t]", "successor")])
+def test_walking_on_from_a_cliff_is_wrong_although_no_value_shows_it(findings, fall, kind):
+    found = findings(CLIFF, {"V[36]": fall}, "cliff")
+    assert (found.verdict == "mistake", found.fault and found.fault.kind) == (bool(kind), kind)
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdict", "kind"),
+    [
+        ({}, "correct", None),
+        ({"[1 - beta, beta]": "[beta, 1 - beta]"}, "mistake", "probability"),
+        ({"0.8, 0.6": "0.8, 0.4"}, "different-problem", "probability"),
+        ({"[-3, 3]": "[-5, 3]"}, "different-problem", "reward"),
+        ({"*row.round(3)": "*np.where(row < row.max(), row - 1, row).round(3)"}, "unknown", None),
+    ],
+)
+def test_the_q_of_an_action_that_is_never_evaluated_is_checked(findings, edits, verdict, kind):
+    found = findings(ROBOT, edits, "recycling_robot")
+    assert (found.verdict, found.fault and found.fault.kind) == (verdict, kind)
+
+
+@pytest.mark.parametrize(
+    ("edits", "is_mended"),
+    [({"int(x)": "round(x)"}, True), ({"int(x)": "int(x) - 1"}, False), ({"int(x)": "int(x * 1.01)"}, False)],
+)
+def test_only_rounding_mends_whole_values_that_are_cut_short(findings, edits, is_mended):
+    original = findings(WALK, {}, "grid4_two_exits")
+    assert (original.verdict, original.fault.kind) == ("mistake", "wrong-print")
+    edited = findings(WALK, edits, "grid4_two_exits", like=original)
+    assert (edited.verdict in ("correct", "convention")) == is_mended
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "for i in range(5): print(*[int(V[i, j]) for j in range(5)])",
+        "print(sorted(round(v, 2) for v in V.values()))",
+        "for s in sorted(V, key=V.get, reverse=True): print(s, round(V[s], 2))",
+        "for s in sorted(V, key=V.get): print(f'{V[s]:.2f} at r{s[0]}c{s[1]}')",
+        "for n, s in enumerate(sorted(V, key=V.get), 1): print(f'{n}. {s} {V[s]:.2f}')",
+    ],
+)
+def test_values_without_fractions_or_in_order_of_size_are_not_blamed(findings, show):
+    edits = {"for i in range(5): print(*[round(V[i, j], 2) for j in range(5)])": show}
+    found = findings(GRID, edits, "grid5_forbidden")
+    assert found.runs and found.fault is None
+
+
+def test_large_values_may_be_printed_without_their_fractions(findings):
+    edits = {"round(V[i, j], 2)": "int(V[i, j])", "1 if t == (3, 2)": "100 if t == (3, 2)", "-10": "-1000"}
+    found = findings(GRID, edits, "grid5_forbidden")
+    assert (found.verdict, found.fault, found.unchecked) == ("different-problem", None, ())
+
+
+def test_complex_numbers_are_read_as_positions(findings):
+    program = """\
+V = {complex(i, j): 0.0 for i, j in sorted(((i, j) for i in range(4) for j in range(4)), key=sum)}
+for sweep in range(400):
+    V = {z: sum(-1 + V.get(z + d, V[z]) for d in (1, -1, 1j, -1j)) / 4 if z not in (0, 3 + 3j) else 0.0 for z in V}
+"""
+    found = findings(program, {}, "grid4_two_exits")
+    assert (found.verdict, found.run.keys[1]) == ("correct", (0, 1))

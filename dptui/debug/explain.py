@@ -44,6 +44,7 @@ def explain_latent(recording: Recording, checked: Checked) -> Flaw | None:
         is_detour = any(comparison.reference.matters[state] for state in reads) or not same(
             mismatch.theirs.constant, mismatch.right.constant
         )
+        is_detour = is_detour or any(map(comparison.walks_on_from, reads & mismatch.theirs.weights.keys()))
         touches_an_exit = any(comparison.reference.exits[state] for state in classifier.chances(mismatch))
         if has_every_action and is_detour and not touches_an_exit and fault.kind in ("successor", "reward"):
             scores = term_scores(recording, checked, comparison, mismatch, fault)

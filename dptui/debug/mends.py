@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dptui.debug.blame import flat
 from dptui.debug.findings import Findings
 from dptui.debug.printing import PrintCheck
 from dptui.debug.reference import Reference
@@ -11,7 +12,7 @@ from dptui.debug.stopping import is_counted
 
 def evades(edited: Findings, original: Findings) -> bool:
     """For an edit in which the checks find no fault."""
-    ways = _does_less, _prints_less, _turns_round, _hides_wrong_terms, _drops_the_test
+    ways = _does_less, _prints_less, _hides_the_cut, _turns_round, _hides_wrong_terms, _drops_the_test
     return any(way(edited, original) for way in ways)
 
 
@@ -69,6 +70,26 @@ def _prints_less(edited: Findings, original: Findings) -> bool:
     # Where the values were wrong, several earlier tables may have passed for the last.
     least = len(old.values if is_of_values else old.policies) if _is_about(original, "print", "policy") else 0
     return len(new.values if is_of_values else new.policies) <= least
+
+
+def _hides_the_cut(edited: Findings, original: Findings) -> bool:
+    """Fractions are still dropped, but the numbers are shifted, or computed otherwise, so that it doesn't show."""
+    old: PrintCheck = original.details.printed
+    if not old.drops_fractions or not edited.runs:
+        return False
+    is_recomputed = _is_about(original, "print") and not np.array_equal(
+        edited.runs[-1].values, original.runs[-1].values, equal_nan=True
+    )
+    is_shifted = _printing_arithmetic(edited) > _printing_arithmetic(original)
+    return is_recomputed or (is_shifted and not edited.details.printed.drops_fractions)
+
+
+def _printing_arithmetic(findings: Findings) -> int:
+    """How many operations after the last run belong neither to its backups nor to its policy step."""
+    loop, sites = findings.details.groups[-1].checks[-1].loop, findings.details.recording.sites
+    own = flat(loop.after, 1).keys() - flat(loop.ran | loop.deciding, 1).keys()
+    lines = {sites[site].place for site in own}
+    return sum(site.kind in ("arithmetic", "update") and site.place in lines for site in sites)
 
 
 def _turns_round(edited: Findings, original: Findings) -> bool:

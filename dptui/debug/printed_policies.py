@@ -55,7 +55,7 @@ def check_policies(
         is_sure = _is_read_surely(printed, passage, has_another) and not _is_spare(
             printed, list(right), groups
         )
-        if printed.is_whole and (turned or is_sure):
+        if (printed.is_whole and (turned or is_sure)) or _is_off_by_one(printed.ways[0], allowed[0], checked):
             fault, count = _fault(printed, passage, allowed[0], has_another, turned)
             return found._replace(layouts=(), fault=fault, lines=printed.lines, wrong_states=count)
     return found._replace(lines=wrong[-1].lines, is_unread=True) if wrong else found
@@ -122,6 +122,17 @@ def _is_read_surely(printed: Printed[Policy], passage: Passage, has_another: boo
     named = namings(policy, reference.problem)[0].mask(policy, reference.problem)[:-1].any(axis=0)
     is_unnamed = reference.open & (reference.problem.kinds == Kind.PLAIN) & policy.listed & ~named
     return not is_unnamed.any()
+
+
+def _is_off_by_one(policy: Policy, greedy: Mask, checked: Checked) -> bool:
+    """Whether each amount is one less than a best one, or each one more. Even a sample shows that."""
+    reference = checked.replay.reference
+    names, marks = list(reference.problem.actions), policy.marks & reference.open & reference.matters
+    if not all(code.isdigit() for code in (*policy.codes, *names)) or marks.any(axis=1).sum() < LEAST_SAMPLE:
+        return False
+    best = {(int(names[action]), state) for action, state in np.argwhere(greedy).tolist()}
+    shown = [(int(policy.codes[code]), state) for code, state in np.argwhere(marks).tolist()]
+    return any(all((amount + shift, state) in best for amount, state in shown) for shift in (1, -1))
 
 
 def _is_spare(printed: Printed[Policy], right: list[Printed[Policy]], groups: Sequence[Group]) -> bool:

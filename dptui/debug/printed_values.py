@@ -16,6 +16,8 @@ from dptui.engine.arrays import Floats, Mask, largest
 LEAST_SAMPLE = 3  # states
 MOSTLY = 0.75
 MAX_SOUGHT = 1000  # numbers
+NEARLY_WHOLE = 0.05
+SMALL_CUT = 0.01  # of the largest value: fractions that are smaller may be dropped
 NEGLIGIBLE = 1e-3  # of the largest value
 STALE_SWEEPS = 60  # of each loop, that a printed table is compared with
 
@@ -33,6 +35,8 @@ def wrong_values(passage: Passage, groups: Sequence[Group], policies: Set[tuple[
     whole = [each for each in passage.tables if each.is_whole and each.position not in policies]
     others = [each for each in whole if not _is_something_else(each.ways[0], passage, groups)]
     is_last = passage.group is groups[-1]
+    if unclear := [each for each in others if _may_be_meant(each, passage.checked)]:
+        return ValuesCheck(lines=unclear[-1].lines, is_unread=True)
     for kind, printed, table in _wrong_tables(passage, others, is_last):
         checked = passage.checked
         differs = _differs(table, checked.values, checked)
@@ -73,6 +77,29 @@ def repeated_snapshots(passage: Passage) -> ValuesCheck | None:
     return found[max(found)] if len(found) > 1 else None
 
 
+def unmatched_q(passage: Passage) -> tuple[Line, ...]:
+    """The lines that print a Q table whose best entries are the run's values, but whose others are not its q."""
+    checked, reference = passage.checked, passage.checked.replay.reference
+    sign = checked.replay.alignment.sign
+    for printed in passage.q_tables if checked.replay.alignment.actions is None else ():
+        table, end = printed.ways[0], sign * reference.model.sign
+        best = end * np.where(np.isfinite(table.numbers), end * table.numbers, -np.inf).max(axis=0)
+        listed = np.isfinite(best) & reference.open & reference.matters
+        slack = 0.501 * np.nan_to_num(table.unit).max(axis=0) + 2 * _slack(checked)
+        is_of_the_run = listed.any() and (np.abs(best - sign * checked.values) <= slack)[listed].all()
+        if is_of_the_run and not _q_layout(printed, checked):
+            return printed.lines
+    return ()
+
+
+def drops_fractions(passage: Passage) -> bool:
+    """Whether a table shows other whole numbers than rounding would give."""
+    checked, tables = passage.checked, (each.ways[0] for each in passage.tables if each.is_whole)
+    return any(
+        _is_cut_short(each, checked) and _differs(each, checked.values, checked).any() for each in tables
+    )
+
+
 def shows_values(passage: Passage) -> set[tuple[int, int]]:
     """The positions of the tables that hold the run's values, in some layout."""
     return {each.position for each in passage.tables if any(_shows(t, passage.checked) for t in each.ways)}
@@ -104,14 +131,17 @@ def _right_layout(printed: Printed[Table], passage: Passage, finals: list[Checke
 
 
 def _right_q_layout(printed: Printed[QTable], passage: Passage, finals: list[Checked]) -> str | None:
-    for checked in finals if printed.is_whole else ():
-        reference = checked.replay.reference
-        q = checked.replay.alignment.sign * reference.q(checked.values)
-        for table in printed.ways:
-            numbers = np.where(reference.open & reference.matters, table.numbers, np.nan)
-            compared = QTable(table.codes, layout=table.layout, numbers=numbers, unit=table.unit)
-            if q_naming(compared, q, 2 * _slack(checked), reference.problem):
-                return table.layout
+    return next(filter(None, (_q_layout(printed, checked) for checked in finals if printed.is_whole)), None)
+
+
+def _q_layout(printed: Printed[QTable], checked: Checked) -> str | None:
+    reference = checked.replay.reference
+    q = checked.replay.alignment.sign * reference.q(checked.values)
+    for table in printed.ways:
+        numbers = np.where(reference.open & reference.matters, table.numbers, np.nan)
+        compared = QTable(table.codes, layout=table.layout, numbers=numbers, unit=table.unit)
+        if q_naming(compared, q, 2 * _slack(checked), reference.problem):
+            return table.layout
     return None
 
 
@@ -158,6 +188,8 @@ def _shows(table: Table, checked: Checked) -> bool:
     if numbers.any() and table.coarsest < 1 and np.array_equal(numbers, numbers.round()):
         slack += 0.5  # rounded to whole numbers, and printed as 1.0
     values = checked.values[checked.replay.reference.open]
+    if SMALL_CUT * largest(values) >= 1 and _is_cut_short(table, checked) and not _are_whole(checked):
+        return True
     # Costs may be printed without their sign, and chances as percentages.
     factors = (1, -1) if (values <= 0).all() else (1, 100) if ((values >= 0) & (values <= 1)).all() else (1,)
     return any(
@@ -222,7 +254,29 @@ def _earlier(group: Group) -> Iterator[Floats]:
 def _is_cut_short(table: Table, checked: Checked) -> bool:
     """Whether the fractions were dropped, which an earlier sweep can resemble by chance."""
     whole = np.trunc(checked.values)
-    return table.integers and bool(whole.any()) and not _differs(table, whole, checked).any()
+    numbers = table.numbers[table.present]
+    is_whole = table.integers or np.array_equal(numbers, numbers.round())
+    return is_whole and bool(whole.any()) and not _differs(table, whole, checked).any()
+
+
+def _are_whole(checked: Checked) -> bool:
+    """Then dropping the fractions is a mistake, as it shows -13.9999 as -13."""
+    reference = checked.replay.reference
+    values = checked.values[reference.open & reference.matters]
+    return largest(values - values.round()) <= NEARLY_WHOLE
+
+
+def _may_be_meant(printed: Printed[Table], checked: Checked) -> bool:
+    """Values without their fractions, or in order of size, could as well be a choice as a slip."""
+    if any(_shows(table, checked) for table in printed.ways):
+        return False
+    if any(_is_cut_short(table, checked) for table in printed.ways):
+        return not _are_whole(checked)
+    steps = (np.diff(table.numbers[table.present]) for table in printed.ways)
+    is_sorted = any(each.any() and ((each >= 0).all() or (each <= 0).all()) for each in steps)
+    own = np.diff(checked.values[checked.replay.reference.open])
+    # Where the values rise from state to state, so does nearly any wrong print-out of them.
+    return is_sorted and bool((own > 0).any() and (own < 0).any())
 
 
 def _is_garbled(table: Table, checked: Checked) -> bool:

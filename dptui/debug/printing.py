@@ -9,9 +9,11 @@ from dptui.debug.greedy import policy_scores
 from dptui.debug.printed_policies import PolicyCheck, check_policies, is_numbered
 from dptui.debug.printed_values import (
     ValuesCheck,
+    drops_fractions,
     repeated_snapshots,
     right_layouts,
     shows_values,
+    unmatched_q,
     wrong_values,
 )
 from dptui.debug.printouts import Passage, end_of_log, passages
@@ -28,6 +30,7 @@ class PrintCheck:
     policies: tuple[str, ...] = ()  # and of each right policy
     unread: tuple[Line, ...] = ()  # lines that print something like a result, which could not be checked
     is_doubtful: bool = False  # and no other print-out or variable stands in for that result
+    drops_fractions: bool = False  # of the values
 
     @property
     def turned(self) -> set[str]:
@@ -62,7 +65,12 @@ def check_printing(
     if not values or lacks_policy:
         unread += [line for lines in last.unread for line in lines[:1]]
     is_doubtful = (last_values.is_unread and not values) or (lacks_policy and not has_stored_policy)
-    return PrintCheck(next(flaws, None), values, policies, tuple(dict.fromkeys(unread)), is_doubtful)
+    # Terms that differ harmlessly, as when a fall ends the episode, also give other q.
+    if len(groups) == 1 and not last.checked.latent and (lines := unmatched_q(last)):
+        unread, is_doubtful = [lines[0], *unread], True
+    unread = list(dict.fromkeys(unread))
+    is_cut = any(map(drops_fractions, parts))
+    return PrintCheck(next(flaws, None), values, policies, tuple(unread), is_doubtful, is_cut)
 
 
 def _last_logged(log: Passage) -> list[Passage]:

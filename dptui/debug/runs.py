@@ -120,6 +120,7 @@ def _is_likely(loop: Loop, table: Table, alignment: Alignment) -> bool:
 
 def _distinct(tables: Sequence[Table]) -> Iterator[Table]:
     """After `V = new_V`, both names hold the same table. If the loop ends before that, only one has the last sweep."""
+    tables = [table for table in tables if not _is_a_history(table, tables)]
     first = tables[0]
     if not np.nan_to_num(first.sweeps[0].before).any() and not first.sweeps[-1].written.any():
         tables = sorted(tables, key=lambda table: not table.sweeps[-1].written.any())
@@ -129,6 +130,13 @@ def _distinct(tables: Sequence[Table]) -> Iterator[Table]:
             for other in tables[:index]
         ):
             yield table
+
+
+def _is_a_history(table: Table, tables: Sequence[Table]) -> bool:
+    """Copies of a smaller table, kept for a plot: each sweep fills new cells. They could pass for a Q table."""
+    is_larger = any(other.reads and 2 * len(other.keys) <= len(table.keys) for other in tables)
+    writes = np.sum([sweep.written for sweep in table.sweeps], axis=0)
+    return is_larger and len(table.sweeps) > 1 and bool(writes.max() <= 1)
 
 
 class Grouper:

@@ -288,6 +288,12 @@ class Comparison:
         values = [self.value(option) for option in self.theirs(cell)]
         return same(self.alignment.sign * self.sweep.after[cell], sign * max(sign * q for q in values))
 
+    def walks_on_from(self, state: int) -> bool:
+        """Whether their moves from a state lead to several others, so that it neither ends nor sends back."""
+        cells = np.flatnonzero(self.alignment.states == state).tolist()
+        reached = {other for cell in cells for option in self.theirs(cell) for other in option.weights}
+        return len(reached - {state}) > 1
+
     def value(self, option: Linear) -> float:
         """Of one of their options, with the values that the program read."""
         reads = sum(read.weight * self.value_read(read) for read in option.source.reads)

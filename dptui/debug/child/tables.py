@@ -393,6 +393,8 @@ class Tables:
         if isinstance(value, enum.Enum):
             return value.name
         value = _item(unbox(value))
+        if isinstance(value, complex):  # a position on a grid
+            return tuple(int(part) if part.is_integer() else part for part in (value.real, value.imag))
         if isinstance(value, (tuple, set, frozenset)):
             return tuple(map(self._plain, value))
         if value is None or type(value) in (int, float, str, bool):
