@@ -391,3 +391,84 @@ def test_the_random_policys_values_may_come_before_value_iteration():
     walk, best = (table(run, last_step(run.plan).values) for run in runs)
     assert is_right(runs[1], f"(a) random policy\n{walk}(b) value iteration\n{best}")
     assert not is_right(runs[1], f"(a) policy iteration\n{walk}(b) value iteration\n{best}")
+
+
+FIRST_ROUND = """0 0 0 0 0\n0 0 0 0 0\n0 0 10 0 0\n0 10 10 10 0\n0 9 10 0 0
+policy:\n→ → → → ↓\n↑ ↑ ↑ ↑ ↑\n↑ ← ↓ ↑ ↑\n↑ → ○ ← ↑\n↑ → ↑ ← ↑\n"""
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["策略迭代共 2 轮", "2 policy improvements", "Total rounds 1", "After 2 iterations", "Terminated."],
+)
+def test_a_cited_round_fails_once_the_program_has_counted_its_rounds(words):
+    assert verdict("grid5_forbidden", f"After 1 improvement\nvalues:\n{FIRST_ROUND}") in PASSING
+    assert verdict("grid5_forbidden", f"{words}\nvalues:\n{FIRST_ROUND}") == "unfinished"
+
+
+@pytest.mark.parametrize("heading", ["", "policy:\n", "Converged policy:\n", "greedy mask\n"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        str,
+        lambda mask: str(mask.tolist()),
+        lambda mask: str(mask.reshape(4, 4, 4)),
+        lambda mask: "\n".join(f"state {state}: {row.tolist()}" for state, row in enumerate(mask)),
+        lambda mask: str({s: dict(zip("LDRU", row.tolist(), strict=True)) for s, row in enumerate(mask)}),
+    ],
+)
+def test_a_policy_of_true_and_false_is_judged(heading, form):
+    scenario = load("frozen_lake")
+    values = f"values:\n{table(scenario, last_step(scenario.plan).values)}\n{heading}"
+    mask = np.eye(4, dtype=bool)[[0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0]]
+    if heading or "[[[" not in form(mask):  # nothing else says where the values end
+        assert is_right(scenario, values + form(mask))
+    mask[9] = mask[0]
+    assert not is_right(scenario, values + form(mask))
+
+
+def test_true_and_false_that_report_checks_are_no_policy():
+    checks = f"in_place=True\nstable: False\nstable: True\nSame as the book:\n{np.ones((3, 4), bool)}\n"
+    assert verdict("world4x3", f"{checks}values:\n{WORLD}") == "correct"
+
+
+@pytest.mark.parametrize("form", ["({:.2f})", "{:.2f}-", "({:.0f})", "{:.0f}-"])
+def test_accounting_negatives_keep_their_sign(form):
+    def negated(name):
+        scenario = load(name)
+        rows = np.abs(last_step(scenario.plan).values).reshape(scenario.problem.shape)
+        return "\n".join("  ".join(form.format(value) if value else "0" for value in row) for row in rows)
+
+    assert is_right(load("grid4_two_exits"), negated("grid4_two_exits"))
+    assert not is_right(load("grid5_mild"), negated("grid5_mild"))
+
+
+def test_a_value_in_brackets_is_negative_after_its_state_but_not_after_its_action():
+    assert verdict("forest", "young  (26.244)\nmiddle (29.484)\nold    (33.484)") not in PASSING
+    assert verdict("forest", "young: wait (26.244)\nmiddle: wait (29.484)\nold: wait (33.484)") == "correct"
+
+
+@pytest.mark.parametrize("column", ["max q", "q value", "Q"])
+def test_one_q_beside_each_best_action_is_the_value(column):
+    scenario = load("grid5_mild")
+    step = last_step(scenario.plan)
+    best = scenario.plan.q(step.values).argmax(axis=0)
+    rows = [f"{s}  {scenario.problem.actions[best[s]]}  {step.values[s]:.2f}" for s in range(25)]
+    output = "\n".join([f"state   best action   {column}", *rows])
+    assert is_right(scenario, output)
+    assert not is_right(scenario, output.replace("5.58", "5.98"))
+
+
+def test_a_run_that_stops_too_soon_is_not_blamed_on_its_conventions():
+    output = "0 -1 -1.25 -1.31\n-1 -1.5 -1.69 -1.75\n-1.25 -1.69 -1.84 -1.9\n-1.31 -1.75 -1.9 0"
+    answer = why_json(why(load("grid4_two_exits"), output))
+    assert answer["summary"] == answer["explanations"][0]["summary"]
+    assert answer["summary"].startswith("The run stops too soon: this is only sweep 1")
+    assert "Your code" not in said("grid4_two_exits", output)
+
+
+def test_a_discounted_reward_is_not_likely_where_a_chance_equals_gamma():
+    first, rival, *_ = why(load("forest"), "young: 23.620\nmiddle: 26.536\nold: 30.136").explanations
+    assert first.causes[0].id == "discounted-reward"
+    assert rival.verdict == "different-problem"
+    assert not first.likely

@@ -69,8 +69,6 @@ def summary(diagnosis: Diagnosis) -> str:
     problem = diagnosis.scenario.problem
     for first in () if _is_constant(diagnosis) else diagnosis.explanations[:1]:
         said = explanation_summary(first, diagnosis.scenario)
-        is_early = first.verdict == "unfinished" and first.causes and first.point.kind in ("sweep", "round")
-        said = f"This is {_point(first, diagnosis.scenario)}. {said}" if is_early else said
         return " ".join([*(sentence(c, problem) for c in diagnosis.clues if c.kind == "earlier-table"), said])
     if diagnosis.clues:
         return " ".join(sentence(clue, problem) for clue in diagnosis.clues[:2])
@@ -91,9 +89,19 @@ def explanation_summary(explanation: Explanation, scenario: Scenario) -> str:
         so_far = ", right so far" if is_under_way else ""
         return f"This is {_point(explanation, scenario)}{so_far}."
     does = [cause.does for cause in explanation.causes]
+    if _only_stops_early(explanation):
+        return (
+            f"The run stops too soon: this is {_point(explanation, scenario)}. "
+            f"It fits a program that {', and that '.join(does)}, which is no mistake."
+        )
     if explanation.likely:
         return f"Your code {'; it also '.join(does)}."
     return f"The output fits a program that {', and that '.join(does)}."
+
+
+def _only_stops_early(explanation: Explanation) -> bool:
+    """Its causes are then all conventions, which must not be blamed."""
+    return explanation.verdict == "unfinished" and explanation.point.kind in ("sweep", "round")
 
 
 def _point(explanation: Explanation, scenario: Scenario) -> str:
@@ -239,10 +247,10 @@ def _explained(diagnosis: Diagnosis, clues: list[Text]) -> Iterator[list[Text]]:
         ]
         return
     said = [_line("", explanation_summary(first, scenario))]
-    if len(first.causes) > 1:
+    if len(first.causes) > 1 and not _only_stops_early(first):
         said = [_line("", "Your code" if first.likely else "The output fits a program that")]
         said += [_line("", f"  - {cause.does}") for cause in first.causes]
-    if first.causes and first.point.kind in ("sweep", "round", "policy"):
+    if first.causes and first.point.kind in ("sweep", "round", "policy") and not _only_stops_early(first):
         said.append(_line("", f"With that, your output is {_point(first, scenario)}."))
     if (
         diagnosis.policy is not None
@@ -253,7 +261,7 @@ def _explained(diagnosis: Diagnosis, clues: list[Text]) -> Iterator[list[Text]]:
             _line("", "Every action shown is right. Where several tie, another program may show another.")
         )
     yield [*clues, *said, *(_line("", sentence(note, scenario.problem)) for note in first.notes)]
-    if first.pair and first.divergence:
+    if first.pair and first.divergence and not _only_stops_early(first):
         yield list(_first_difference(first.pair, first.divergence, "yours" if first.likely else "this "))
     advice = (
         [_line("Fix" if first.likely or first.verdict in PASSING else "If so", _fix(first))]

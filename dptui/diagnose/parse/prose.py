@@ -34,7 +34,10 @@ _OPTIMAL = r"optimal|\bbest\b|(?:\b[vuq]|pi|π)_?(?:\*|star)|最优|最佳"
 _FINAL = r"(?<!not )converge[ds](?![ :=?]{1,3}(?:false|no))|final|(?<!未)收敛|最终"
 _END = re.compile(
     rf"{_OPTIMAL}|{_FINAL}|\bdone\b|finished|stable(?![ :=]{{1,3}}false)|stopped|result|solved"
-    r"|\b(?:in|took) \d{1,9} |(?:iterations|sweeps|rounds) ?[:=]|完成|结束|次数",
+    r"|\b(?:in|took) \d{1,9} |(?:iterations|sweeps|rounds) ?[:=]|完成|结束|次数"
+    r"|total|number of|complete|terminated|\b(?:ended|halted|needed|required)\b|共|停止|终止|稳定"
+    # A count, unlike "after 2 rounds" or "round 2", is printed once the loop is over.
+    rf"|(?<!after )(?<![第\d])(?<!第 )\d{{1,9}} ?(?:\w+ )?(?:(?:{_UNITS})(?<=s)\b|[次轮])(?! ?[:后\d])",
     re.IGNORECASE,
 )
 _INITIAL = re.compile(r"initial|\binit\b|starting|before|初始", re.IGNORECASE)
@@ -51,7 +54,7 @@ _ROLES: dict[Role, str] = {
     "policy": r"pol[ií]ti|polic|strateg|\b(?:pi|mu)(?:_?star|_\w{1,3})?\b|π|action|stake|\bbets?\b|\bmoves?\b|arrows"
     r"|wager|\bplan\b|decision|direction|\b(?:order|best|greedy|a)\b\W*$|策略|[动動]作|[赌下]注",
     "values": r"val[uoe][eur]|utilit|\b[vuj](?:_?(?:\d+|pi|star|opt)|_\w{1,8})?\b|cost|\bwins?\b|win_|worth|\bwerte?\b"
-    r"|(?:expected|discounted)(?: \w+){1,2}|[价價]值|状态值|值函数|胜率",
+    r"|(?:expected|discounted)(?: \w+){1,2}|\bmax(?:_a)?[ _(]{0,2}q(?:[ _-]?values?)?\b|[价價]值|状态值|值函数|胜率",
     "step": rf"\b(?!it\b)(?:{COUNTER}|loops?|depth|horizon|t)\b|steps (?:left|to go)",
     "other": rf"\b(?:{_PROBLEM}|{_LOG}|{_PATH}|gamma|theta|discount|time|seconds|r|next|count)\b|[Δγθ]|误差|奖励",
 }

@@ -94,8 +94,12 @@ def read_records(rows: Sequence[Row], entries: Entries, places: Places, form: st
     lines = _without_wording([row.cells for row in rows])
     labelled = [list(_with_roles(cells, row.lead, entries)) for cells, row in zip(lines, rows, strict=True)]
     # One action beside one number is the best action and the value, unless it reads 'up': 1.0 or q(3, up) = 1.
+    # A whole table with one q for each state, of actions that vary, also gives the best.
+    may_be_q = (
+        form.startswith("sample") or len({cell.actions for cells in lines for cell in cells} - {()}) < 2
+    )
     has_names = any(
-        len(_names(cells)) > 1 or (_names(cells) and cells[-1][1] == "q") for cells in labelled
+        len(_names(cells)) > 1 or (may_be_q and _names(cells) and cells[-1][1] == "q") for cells in labelled
     ) or all(
         len(cells) == 2 and _names(cells) and cells[1][0].before.strip("'\" ") == ":" for cells in labelled
     )

@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
+from dptui.diagnose.parse.prose import LETTERS, STATE, role_of
 from dptui.errors import InputError
 from dptui.files import decode
 from dptui.numerals import plain
@@ -69,11 +70,19 @@ _REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = 
         (rf"(?P<name>)\((?P<index>{_WITH_ACTION})\)(?=:)", _with_named_state),  # a key of a dict of q values
         (r"(?<![\w.])(\d{1,9}(?:\.\d{1,20})?) ?%", lambda found: f"{Decimal(found[1]).scaleb(-2):f}"),
         (r"#?\b[Nn]/[Aa]\b|#(?:DIV/0|VALUE|NUM|REF)!", " none "),
+        (r"(?<![\w.-])(\d{1,30}(?:\.\d{0,30})?)-(?![^\s,;|\]])", r"-\1"),  # 1.0-, as in accounts
     )
 ]
 _MOVES = {"(-1, 0)": "↑", "(0, 1)": "→", "(1, 0)": "↓", "(0, -1)": "←", "(0, 0)": "o"}
 _LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
 _COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
+_BRACKETED = re.compile(r"(?<![\w)\]])\((\d{1,30}(\.\d{0,30})?)\)")
+_TRUTHS = re.compile(r"\b(?:true|false)\b(?:[\W\d]{1,80}(?:true|false)\b)*", re.IGNORECASE)
+_FLAG = re.compile(  # a label of True or False that says something other than which action is taken
+    r"same|equal|match|agree|identical|close|[\w)] ?== ?\w|(?:stable|converged|optimal|changed|done|ok"
+    r"|(?:terminal|wall|hole|goal)s?(?: \w+)?)\W*$",
+    re.IGNORECASE,
+)
 
 
 def text_of(output: object) -> str:
@@ -128,7 +137,7 @@ def cleaned(text: str, shape: tuple[int, ...]) -> str:
     for command, arrow in _LATEX.items():
         text = text.replace(command, arrow)
     text = _SPACING.sub(lambda found: " " + "\n" * found[0].count("\n"), _with_spaced_cells(text, shape))
-    return re.sub("[│┃║┆]", "|", _RULE.sub(_ruled, text))
+    return _with_truths_as_digits(re.sub("[│┃║┆]", "|", _RULE.sub(_ruled, text)))
 
 
 def _ruled(line: re.Match[str]) -> str:
@@ -137,14 +146,45 @@ def _ruled(line: re.Match[str]) -> str:
     return line[0] if is_row or not line[0].strip() else "¶"
 
 
-def rewritten(text: str) -> str:
+def rewritten(text: str, names: Collection[str]) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     steps = re.findall(r"([:=>] )?\((?:-1, 0|0, -1)\)", text)
     if any(steps) or len(steps) > 2:  # more than a list of the actions has
         step = r"(?:(?<=[:=>,] )|(?<=\[))\(-?[01], -?[01]\)(?! ?[:=])"
         text = re.sub(step, lambda found: _MOVES.get(found[0], found[0]), text)
+    if not re.search(r"\(-[\d.]+\)|\(0\)", text):  # then brackets are no sign
+        states = {name.casefold() for name in names}
+        text = "\n".join(_with_minus_signs(line, states) for line in text.split("\n"))
     return text
+
+
+def _with_minus_signs(line: str, states: set[str]) -> str:
+    """(1.0) is -1.0, as in accounts, unless it follows a word or an action, or is a label or an action's number."""
+    has_decimals = "." in line
+    found = [one for one in _BRACKETED.finditer(line) if bool(one[2]) == has_decimals]
+    leads = (line[max(one.start() - 9, 0) : one.start()] for one in found)
+    is_aside = all(re.search(r"[^\s\d.,;:=|&)\[] *$|(?<![\d.])\d+ $", lead) for lead in leads)
+    label = line[: found[0].start()].strip().casefold() if len(found) == 1 else ""
+    is_a_value = label in states or re.fullmatch(rf"(?:(?:{STATE}|s) ?)?\d+", label)
+    if (is_aside and not is_a_value) or (len(found) == 1 and not has_decimals):
+        return line
+    return _BRACKETED.sub(lambda one: f" -{one[1]}" if bool(one[2]) == has_decimals else one[0], line)
+
+
+def _with_truths_as_digits(text: str) -> str:
+    """True and False as 1 and 0, unless they report a check, as in "stable: True"."""
+
+    def digits(found: re.Match[str]) -> str:
+        before = text[max(found.start() - 200, 0) : found.start()].split("\n")
+        label = next(filter(LETTERS.search, reversed(before)), "")
+        is_logged = role_of(label) in ("step", "other") and found[0].isalpha()
+        is_logged &= not re.search(r"\bR\W*$", label)  # right, not a reward
+        if is_logged or _FLAG.search(re.sub(r"\d", "", label)):
+            return found[0]
+        return re.sub("(?i)false", "0", re.sub("(?i)true", "1", found[0]))
+
+    return _TRUTHS.sub(digits, text) if len(re.findall(r"(?i)\b(?:true|false)\b", text)) > 1 else text
 
 
 def _with_spaced_cells(text: str, shape: tuple[int, ...]) -> str:

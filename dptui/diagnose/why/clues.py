@@ -41,7 +41,7 @@ def glaring(table: Table, right: Reference) -> Clue | None:
         return Clue("constant", value=value) if value else Clue("all-zero")
     if problem.picture == "grid" and table.is_whole and problem.shape[0] >= FEWEST_DISTINCT:
         theirs, ours = (np.diff(values.reshape(problem.shape), axis=0) for values in (table.numbers, result))
-        if not largest(theirs) and largest(ours) > table.coarsest:
+        if not largest(theirs) and largest(ours[~np.isnan(theirs)]) > table.coarsest:
             return Clue("same-rows")
     return None
 

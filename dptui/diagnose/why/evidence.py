@@ -173,6 +173,10 @@ def is_likely(match: Match, rivals: Sequence[Match], right: Reference) -> bool:
     scales_the_sum = any(cause.id in MISTAKES and MISTAKES[cause.id].reads_gamma for cause in others)
     if len(others) > 1 or (scales_the_sum and len(candidate.differences) > 1):
         return False
+    # Where a chance equals gamma, a reward paid on only that outcome imitates it too.
+    model = right.plan.model
+    if scales_the_sum and rivals and np.isclose(model.terms().probability, model.gamma).any():
+        return False
     choices = max(len(candidate.causes) - 1, 0) + (not fit.finished and bool(candidate.differences))
     return bits(match, right) >= LIKELY_BITS + FURTHER_BITS * choices
 

@@ -145,9 +145,12 @@ def _is_a_cited_step(match: Match, scenario: Scenario) -> bool:
         return False
     if step.improvements:
         is_cited = any(expect.after_improvements == step.improvements for expect in expected)
-        return (
-            is_cited and step.evaluated and match.policy is not None and scenario.spec.solver.method.improves
+        # A program that counts a further round has tested this policy, and stopped.
+        went_on = any(
+            one.of != "sweeps" and one.number > step.improvements for one in match.reading.counts[-1:]
         )
+        is_a_round = step.evaluated and match.policy is not None and scenario.spec.solver.method.improves
+        return is_cited and is_a_round and not went_on
     # Values that are the book's own sweep are "right so far". Here they differ from it, and only by convention.
     is_named = len(match.reading.tables) == 1 and match.reading.tables[0].caption.step == step.sweep
     is_cited = any(expect.after_sweeps == step.sweep for expect in expected)
