@@ -1,0 +1,8 @@
+GAMMA = 0.9
+THRESHOLD = 1e-5
+SIZE = 5
+TARGET = (4, 3)
+FORBIDDEN = [(2, 2), (2, 3), (3, 3), (4, 2), (4, 4), (5, 2)]
+R_BOUNDARY = -1
+R_FORBIDDEN = -10
+R_TARGET = 1
