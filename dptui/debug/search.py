@@ -233,7 +233,8 @@ def _partial_cost(cost: float, doubt: float) -> float:
 def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
     """Whether a partial repair has mended a bug of its own is clearest if the fault has moved to a later step."""
     if version.findings.progress[:3] > base.findings.progress[:3] and not version.findings.latent:
-        return min(candidate.doubt, 0.3)
+        # Many an edit ends a program before it gets to its crash.
+        return CONVINCING if base.run.ending == "crashed" else min(candidate.doubt, 0.3)
     return candidate.doubt if candidate.mends_a_part else max(candidate.doubt, UNPROVEN_DOUBT)
 
 

@@ -129,7 +129,7 @@ class Sieve:
             return None
         has_finished = run.ending == "finished"
         if has_finished and error <= CLOSE_ENOUGH:
-            return Candidate(trial, self._doubt_of(run.output), RUN_SECONDS)
+            return Candidate(trial, self._doubt_of(run.output), RUN_SECONDS, self._error > CLOSE_ENOUGH)
         if not self._may_mend_one_bug(trial, run):
             return None
         seconds = RUN_SECONDS if has_finished else ENDLESS_SECONDS
@@ -137,7 +137,7 @@ class Sieve:
             is_clean = trial.score.wrong < 1 and not trial.score.broken
             return Candidate(trial, _doubt_after(trial.score), seconds, is_clean)
         share = min(error / self._error, 1) if 0 < self._error < math.inf else 1
-        doubt = 0.5 + 0.8 * share + (0 if has_finished else UNFINISHED_DOUBT)
+        doubt = 0.9 + 0.6 * share + (0 if has_finished else UNFINISHED_DOUBT)
         return Candidate(trial, doubt, seconds, has_finished and share < MUCH_CLOSER)
 
     def _after_the_test(self, trial: Trial, run: Run) -> Trial | None:

@@ -31,8 +31,8 @@ def conditions(code: Code, node: ast.expr) -> Iterator[Edit]:
         subjects.insert(0, f"({subjects[0]}, {subjects[1]})")
     subjects += states_near(code, node.lineno)[:1]
     for test, opposite, cost in tests(code, node.lineno, subjects):
-        yield code.replace(node, f"{code.operand(node, OR)} or {test}", 2.3 + cost)
-        yield code.replace(node, f"{code.operand(node, AND)} and {opposite}", 2.5 + cost)
+        yield code.replace(node, f"{code.operand(node, OR)} or {test}", 1.9 + cost)
+        yield code.replace(node, f"{code.operand(node, AND)} and {opposite}", 2.0 + cost)
         yield code.replace(node, f"{code.operand(node, AND)} and {test}", 3.5 + cost)
         yield code.replace(node, test, 3.5 + cost)
     tables = code.variables(node.lineno, "array")[:MAX_TABLES]
@@ -106,7 +106,7 @@ def tests(code: Code, line: int, subjects: list[str]) -> Iterator[tuple[str, str
             yield f"{subject} in {each.name}", f"{subject} not in {each.name}", 0.3 + each.cost
         for key in code.hints.states:
             if type(key).__name__ == kind:
-                yield f"{subject} == {key!r}", f"{subject} != {key!r}", 1.6
+                yield f"{subject} == {key!r}", f"{subject} != {key!r}", 1.0
         for each in code.variables(line, "function"):
             yield f"{each.name}({subject})", f"not {each.name}({subject})", 1.2 + each.cost
     yield from _tests_elsewhere(code, line, subjects)

@@ -159,15 +159,7 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
         return
     if len(items) == 2 and all(code.kind(item) == "int" for item in items):
         yield code.rewrite([(span_of(item), f"-{code.operand(item, SIGN)}") for item in items], 2)
-        for key in code.hints.states:
-            if (
-                isinstance(key, tuple)
-                and len(key) == 2
-                and all(number_of(each) is not None for each in items)
-            ):
-                yield code.rewrite(list(zip(map(span_of, items), map(str, key), strict=True)), 2.8)
-        for one in ("- 1", "+ 1") if number_of(items[0]) is None else ():
-            yield code.rewrite([(span_of(item), f"{code.text(item)} {one}") for item in items], 2.2)
+        yield from _other_cells(code, items)
     entries = [each for item in items for each in getattr(item, "elts", [item])]
     if len(entries) > 1 and all(isinstance(number_of(each), int) for each in entries):
         for step in (-1, 1):  # counted from 1 instead of 0
@@ -179,6 +171,17 @@ def collections(code: Code, node: ast.expr) -> Iterator[Edit]:
     end = span_of(items[-1])[2:]
     for text, cost in _missing_items(code, items):
         yield code.rewrite([((*end, *end), f", {text}")], cost)
+
+
+def _other_cells(code: Code, items: list[ast.expr]) -> Iterator[Edit]:
+    """A row and a column that are both wrong."""
+    if number_of(items[0]) is None:
+        for step in ("- 1", "+ 1"):
+            yield code.rewrite([(span_of(item), f"{code.text(item)} {step}") for item in items], 2.2)
+        return
+    for key in code.hints.states:
+        if isinstance(key, tuple) and len(key) == 2:
+            yield code.rewrite(list(zip(map(span_of, items), map(str, key), strict=True)), 2.8)
 
 
 def _entries(code: Code, node: ast.Dict) -> Iterator[Edit]:

@@ -252,7 +252,7 @@ def pairs(code: Code, node: ast.expr) -> Iterator[Edit]:
         case _:
             return
     for row, column in found:
-        visible = {each.name: each.cost for each in code.variables(node.lineno, code.kind(row) or "?")}
+        visible = {each.name: each.cost for each in code.variables(node.lineno, code.kind(row)[:5] or "?")}
         made = [name for _, name in code.bindings]
         for one, other in itertools.pairwise(made):  # a row and its column are made together
             if one in visible and other in visible and one not in (other, row.id) and other != column.id:
