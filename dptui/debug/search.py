@@ -32,7 +32,8 @@ RANK_COST = 0.3  # for each partial repair that is likelier
 STAGE_COST = 1.5  # about the least that a further edit costs; a stage is not set up before it could be used
 CERTAIN_ENOUGH = 0.1  # a trial with no more doubt than this is judged at once
 CONVINCING = 0.9  # the line of a partial repair with less doubt than this is named first
-UNPROVEN_DOUBT = 2.0  # of a partial repair that only puts off the first wrong value
+# Of a partial repair: the fault is now in a later step; it plainly mends a part; it only puts off the first wrong value.
+LATER_STEP_DOUBT, SAME_STEP_DOUBT, UNPROVEN_DOUBT = 0.3, 0.4, 2.0
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
 SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
 SECOND_LOOK_SECONDS = (1.0, 4.0)  # after a repair, and after one that may be right by luck
@@ -234,8 +235,8 @@ def _doubt_of(candidate: Candidate, version: Version, base: Version) -> float:
     """Whether a partial repair has mended a bug of its own is clearest if the fault has moved to a later step."""
     if version.findings.progress[:3] > base.findings.progress[:3] and not version.findings.latent:
         # Many an edit ends a program before it gets to its crash.
-        return CONVINCING if base.run.ending == "crashed" else min(candidate.doubt, 0.3)
-    return candidate.doubt if candidate.mends_a_part else max(candidate.doubt, UNPROVEN_DOUBT)
+        return CONVINCING if base.run.ending == "crashed" else min(candidate.doubt, LATER_STEP_DOUBT)
+    return max(candidate.doubt, SAME_STEP_DOUBT if candidate.mends_a_part else UNPROVEN_DOUBT)
 
 
 def _merit(repair: Repair) -> tuple[int, int, float]:
