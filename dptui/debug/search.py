@@ -32,7 +32,7 @@ RANK_COST = 0.3  # for each partial repair that is likelier
 STAGE_COST = 1.5  # about the least that a further edit costs; a stage is not set up before it could be used
 CERTAIN_ENOUGH = 0.1  # a trial with no more doubt than this is judged at once
 CONVINCING = 0.9  # the line of a partial repair with less doubt than this is named first
-# Of a partial repair: the fault is now in a later step; it plainly mends a part; it only puts off the first wrong value.
+# Of a partial repair that moves the fault to a later step, plainly mends a part, or only puts off the fault.
 LATER_STEP_DOUBT, SAME_STEP_DOUBT, UNPROVEN_DOUBT = 0.3, 0.4, 2.0
 SINGLE_EDIT_COST = 3.2  # edits up to this cost are tried alone before a repair of two edits is accepted
 SECOND_LOOK_COST = 1.2  # how much further to look for other repairs
