@@ -74,6 +74,8 @@ OMISSIONS = [
         "nr = min(r + dr, size)\nnc = min(c + dc, size)",
         "nr = min(r + dr, size - 1)\nnc = min(c + dc, size - 1)",
     ),
+    ("x = min(r + dr, size) - dc", "x = min(r + dr - dc, size)"),
+    ("ends = V > 0\nW = V + 1", "W[ends] = 0"),
     ("x = np.pad(V, 1)", 'x = np.pad(V, 1, mode="edge")'),
     ("at = np.array([0, 0, 1])\nP[at] += P", "np.add.at(P, at, P)"),
     ("x = [r, c] in [(1, 0)]", "x = (r, c) in [(1, 0)]"),

@@ -95,3 +95,21 @@ for sweep in range(400):
 """
     outcome = debug(with_bugs(tmp_path, text), seconds=PATIENT)
     assert (outcome.verdict, outcome.patch, outcome.places[0].line) == ("mistake", None, 3)
+
+
+def test_a_crash_in_the_first_sweep_does_not_settle_the_algorithm(tmp_path):
+    text = """\
+import numpy as np
+P = np.array([[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0]] * 3])
+R, V, Q = np.array([[0, 0], [0, 1], [4, 2]]), np.zeros(3), np.zeros((3, 2))
+while True:
+    for a in range(2):
+        Q[:, a] = R[:, a] + GAMMA * P[a] @ V
+    new = Q.max(axis=0)
+    change, V = np.abs(new - V).max(), new
+    if change < 1e-6:
+        break
+"""
+    forest = load("forest")
+    program = with_bugs(tmp_path, text.replace("GAMMA", str(forest.problem.model.gamma)))
+    assert debug(program, forest, seconds=PATIENT).repair.lines == (("main.py", 7),)

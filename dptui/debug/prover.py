@@ -14,6 +14,7 @@ from dptui.engine.settings import EVALUATION
 
 SLOWDOWN = 3  # how much longer the run from another start may take
 SURVEY_SECONDS = 1.0
+FEW_SWEEPS = 2
 MOST_GROWTH = 1.5  # of a print-out that is mended, as by a row that it lacked
 
 _BRANCH = re.compile(r"\s*(el)?if\b")
@@ -30,8 +31,9 @@ class Version:
 
     @property
     def is_guess(self) -> bool:
-        """Whether its scenario rests only on what it did before it crashed."""
-        return self.run.ending == "crashed" and self.findings.source != "given"
+        """Whether its scenario, or its algorithm, rests only on what it did before it crashed."""
+        has_few_sweeps = sum(run.sweeps for run in self.findings.runs) <= FEW_SWEEPS
+        return self.run.ending == "crashed" and (self.findings.source != "given" or has_few_sweeps)
 
     def loop_in(self, patch: Patch) -> dict[str, Any]:
         """The file and the lines on which its loop of sweeps may stand after further edits."""

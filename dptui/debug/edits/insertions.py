@@ -135,6 +135,10 @@ def resets(code: Code, node: ast.stmt) -> Iterator[Edit]:
         return
     after, name = Slot(code.parents[node], rows_of([node])[-1], indent), code.text(target)
     keys = [(each.name, each.cost - 0.5) for each in code.variables(node.lineno, "int", "tuple")]
+    if kind.startswith("array"):  # a mask
+        keys += [
+            (each.name, each.cost - 0.5) for each in code.variables(node.lineno, kind) if each.name != name
+        ]
     for value, extra in dict([(1, 0.8), *((each, 0.3) for each in code.hints.right), (0, 0)]).items():
         for key, cost in [*keys, *((repr(each), 1) for each in code.hints.states)]:
             entry = f"{name}[{key}[0]][{key}[1]]" if kind == "list2" else f"{name}[{key}]"
