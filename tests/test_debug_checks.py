@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from dptui.debug.judge import judge
+from dptui.debug.mends import backs_up_little
 from dptui.debug.program import load_program
 from dptui.debug.runner import Runner
 from dptui.scenario import loading
@@ -330,3 +331,76 @@ for sweep in range(400):
 """
     found = findings(program, {}, "grid4_two_exits")
     assert (found.verdict, found.run.keys[1]) == ("correct", (0, 1))
+
+
+CHAIN = """\
+gamma = 1.0
+P = [{1: 0.5, 5: 0.5}, {2: 0.8, 6: 0.2}, {3: 0.6, 4: 0.4}, {6: 1}, {0: 0.2, 1: 0.4, 2: 0.4}, {0: 0.1, 5: 0.9}]
+R = [-2, -2, -2, 10, 1, -1]
+V = [0.0] * 7
+for sweep in range(400):
+    for s in range(6):
+        V[s] = R[s] + gamma * sum(p * V[t] for t, p in P[s].items())
+"""
+SHORTEST = """\
+cost = -1
+def near(s):
+    return [s - 4 * (s > 3), s + 4 * (s < 12), s - (s % 4 > 0), s + (s % 4 < 3)]
+V = [0.0] * 16
+for sweep in range(20):
+    V = [max(cost + 0.9 * V[t] for t in near(s)) for s in range(15)] + [0.0]
+"""
+DICE = """\
+V = [0.0] * 12 + [12.0, 13.0, 14.0, 15.0, 16.0, 17.0]
+for sweep in range(20):
+    for s in range(12):
+        V[s] = max(s, sum(V[s + face] / 6 for face in range(2, 7)))
+"""
+
+
+@pytest.mark.parametrize("one", ["1.0", "1"])
+def test_no_discount_is_a_setting_although_a_reward_is_1_and_a_chance_is_the_scenarios_gamma(findings, one):
+    found = findings(CHAIN, {"1.0": one}, "student_chain")
+    assert (found.verdict, found.fault) == ("different-problem", None)
+    assert [(each.key, each.yours, each.line.line) for each in found.parameters] == [("gamma", 1, 1)]
+
+
+def test_a_discount_that_is_set_and_not_used_is_a_mistake(findings):
+    assert findings(CHAIN, {"1.0": "0.9", "gamma * ": ""}, "student_chain").verdict == "mistake"
+
+
+def test_a_cost_for_each_step_may_replace_the_prize_unless_that_is_set_too(findings):
+    found = findings(SHORTEST, {}, "grid4_goal")
+    assert (found.verdict, found.fault) == ("different-problem", None)
+    assert findings(SHORTEST, {"cost = -1": "cost = -1\nprize = 1"}, "grid4_goal").verdict == "mistake"
+
+
+def test_cells_that_are_stored_only_when_they_change_have_their_moves_checked(findings):
+    sweep = """\
+    for s in range(47):
+        best = max(q(s, *move) for move in [(-1, 0), (0, 1), (1, 0), (0, -1)])
+        if best != V[s]:
+            V[s] = best
+"""
+    text = CLIFF[: CLIFF.index("    V = [max")] + sweep
+    assert findings(text, {}, "cliff").fault is None
+    assert findings(text, {"t < 47": "t < 46"}, "cliff").fault.kind == "successor"
+
+
+def test_short_chances_beside_a_prize_that_is_never_read_do_not_pass(findings):
+    assert findings(DICE, {}).verdict == "correct"
+    assert findings(DICE, {"range(2, 7)": "range(2, 6)"}).verdict == "unknown"
+
+
+@pytest.mark.parametrize(("start", "is_mended"), [("0.0", True), ("1e-9", False)])
+def test_a_terminal_value_is_not_mended_by_making_it_small(findings, start, is_mended):
+    text = WALK.replace("else 0.0", "else V[s]").replace("int(x)", "round(x, 2)")
+    original = findings(text, {"[0.0]": "[0.5]"}, "grid4_two_exits")
+    edited = findings(text, {"[0.0]": f"[{start}]"}, "grid4_two_exits", like=original)
+    assert original.verdict == "mistake"
+    assert (edited.verdict in ("correct", "convention")) == is_mended
+
+
+def test_an_edit_that_sets_most_states_to_a_constant_solves_nothing(findings):
+    assert not backs_up_little(findings(DICE, {}))
+    assert backs_up_little(findings(DICE, {"= max(": "= 1.0 if s != 3 else max("}))

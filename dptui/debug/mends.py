@@ -9,11 +9,13 @@ from dptui.debug.reference import Reference
 from dptui.debug.runs import Group
 from dptui.debug.stopping import is_counted
 
+NEARLY_ZERO = 1e-3
+
 
 def evades(edited: Findings, original: Findings) -> bool:
     """For an edit in which the checks find no fault."""
     ways = _does_less, _prints_less, _hides_the_cut, _turns_round, _hides_wrong_terms, _drops_the_test
-    return any(way(edited, original) for way in ways)
+    return any(way(edited, original) for way in (*ways, _shrinks_the_ends))
 
 
 def solves_the_same_problem(edited: Findings, original: Findings) -> bool:
@@ -112,6 +114,26 @@ def _hides_wrong_terms(edited: Findings, original: Findings) -> bool:
         _is_about(original, "model", "backup") and (original.fault.state, original.fault.action) in new
     )
     return is_faulted or (not new <= old and not _is_about(original, "crash"))
+
+
+def _shrinks_the_ends(edited: Findings, original: Findings) -> bool:
+    """Terminal states that should hold 0 are still read with other values, only too small for the checks."""
+    if not _is_about(original, "model", "backup"):
+        return False
+    for group in edited.details.groups:
+        replay = group.checks[0].replay
+        states, sizes = replay.alignment.states, np.abs(replay.table.sweeps[-1].after)
+        is_an_end = (states >= 0) & (replay.is_fixed & (replay.reference.fixed == 0))[states]
+        is_shrunk = is_an_end & ~replay.table.written & (sizes > 0) & (sizes < NEARLY_ZERO)
+        if any(read.weight and is_shrunk[list(read.cells)].any() for _, read in replay.table.reads):
+            return True
+    return False
+
+
+def backs_up_little(edited: Findings) -> bool:
+    """Whether most of what its sweeps write is constants. That is right for its own model, and solves nothing."""
+    tables = [group.checks[-1].replay.table for group in edited.details.groups]
+    return any(2 * len(np.unique(table.links[:, 0])) < table.written.sum() for table in tables)
 
 
 def _wrong_sums(findings: Findings) -> set[tuple[int, int | None]]:

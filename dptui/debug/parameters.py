@@ -40,7 +40,7 @@ def fit(
     """`is_one_of_many`: the program has other runs, which may be why the scenario's own number is in it too."""
     found: list[Parameter] = []
     current = checked
-    for propose in (_discount, _chances, _named, _common_factor, _rewards):
+    for propose in (_discount, _chances, _named, _common_factor, _step_cost, _rewards):
         for parameters in propose(recording, current):
             is_ignored = any(_is_ignored(recording, current, parameter) for parameter in parameters)
             trial = None if is_ignored and not is_one_of_many else _changed(current, parameters)
@@ -76,6 +76,12 @@ def _is_ignored(recording: Recording, checked: Checked, parameter: Parameter) ->
     formulas = {site.place for site in recording.sites if site.kind == "arithmetic"}
     places = {site.place for site in recording.sites if site.number == own} - formulas - {parameter.line}
     return bool(places & setting if parameter.line in setting else places)
+
+
+def _stands_alone(recording: Recording, line: Line) -> bool:
+    """Whether the line only gives a name to one number."""
+    kinds = [site.kind for site in recording.sites if site.place == line]
+    return kinds.count("number") == 1 and set(kinds) <= {"number", "assign"}
 
 
 def _is_short(number: float) -> bool:
@@ -141,15 +147,20 @@ def _literals(recording: Recording, pairs: list[Pair], of_weights: bool) -> dict
 def _discount(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
     pairs, gamma = checked.comparison().all_pairs(), checked.replay.reference.gamma
     if factor := usual_factor(pairs):
-        for number, line in _literals(recording, pairs, of_weights=True).items():
-            # A whole 1 is in every step to a neighbour, so it proves nothing.
+        theirs, common = round(factor * gamma, 9), _behind_every_weight(checked)
+        # A whole 1 is in every step to a neighbour, so it proves nothing unless it is set by itself.
+        is_set = any(
+            site.number == gamma and _stands_alone(recording, site.place) for site in recording.sites
+        )
+        shared = [(n, recording.sites[site].place) for site, n in recording.literals(common).items()]
+        alone = [(float(n), line) for n, line in shared if _stands_alone(recording, line) and not is_set]
+        for number, line in (*alone, *_literals(recording, pairs, of_weights=True).items()):
             if (
                 same(number, factor * gamma)
                 and LEAST_DISCOUNT <= number <= 1
                 and (isinstance(number, float) or not recording.has_literal(gamma))
             ):
                 yield [Parameter("gamma", float(number), gamma, line)]
-        theirs, common = round(factor * gamma, 9), _behind_every_weight(checked)
         chances = set(checked.replay.reference.chance.round(9).tolist()) | {
             1 / checked.replay.reference.actions
         }
@@ -239,6 +250,25 @@ def _named(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
             parameters = [Parameter(key, float(number), settings[key], line)]
             if number != -settings[key] and (trial := _changed(checked, parameters)) and not trial.latent:
                 yield parameters
+
+
+def _step_cost(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:
+    """One cost for every step, in place of a prize at the goal, is the other usual way to ask for a short path."""
+    settings = checked.replay.reference.scenario.settings
+    prizes = {key: value for key, value in settings.items() if _CELL_REWARD.fullmatch(key)}
+    pairs = [pair for pair in checked.comparison().all_pairs() if pair.theirs]
+    constants = {round(pair.theirs.constant, 10) for pair in pairs if pair.theirs}
+    if settings.get(STEP_REWARD) != 0 or len(prizes) != 1 or len(constants) != 1:
+        return
+    ((key, prize),), cost = prizes.items(), float(constants.pop())
+    used = recording.literals(checked.replay.table.all_sites)
+    is_forgotten = any(
+        site.number == prize and number not in used and _stands_alone(recording, site.place)
+        for number, site in enumerate(recording.sites)
+    )
+    line = _own_literal(recording, checked, cost, pairs, [])
+    if line and cost < 0 < (prize or 0) and not is_forgotten:
+        yield [Parameter(STEP_REWARD, cost, settings[STEP_REWARD], line), Parameter(key, cost, prize, line)]
 
 
 def _rewards(recording: Recording, checked: Checked) -> Iterator[list[Parameter]]:

@@ -54,6 +54,7 @@ def recover(recording: Recording, loops: Sequence[Loop]) -> Recovered:
         or _lost_outcomes(recording, model, loops[-1])
         or _twin_actions(recording, model)
         or _two_models(recording, model, loops[-1])
+        or _unreached_prize(recording, model)
     )
     counts = {len(actions) for actions in model.actions.values() if len(actions) > 1}
     has_like_actions = not is_partial and len(counts) == 1 and len(model.states) >= FEW_STATES
@@ -190,6 +191,19 @@ def _lost_outcomes(recording: Recording, model: OwnModel, loop: Loop) -> Flaw | 
         if all(any(same(read.weight / gamma, n) for n in used.values()) for read in each.sum.reads)
     ]
     return replace(_wrong_sum(recording, model, doubtful, gamma), verdict="unknown") if doubtful else None
+
+
+def _unreached_prize(recording: Recording, model: OwnModel) -> Flaw | None:
+    """Chances fall short by no written discount, and an end with a value is never read. An outcome may be lost."""
+    table = model.table
+    short = [action for _, action in model.all_actions() if 0 < action.total < 1 - SAME]
+    if not short or recording.has_literal(model.gamma) or recording.has_literal(_discount(recording, model)):
+        return None
+    has_a_prize = ~table.written & (np.nan_to_num(table.sweeps[-1].after) != 0)
+    is_read = np.isin(np.arange(len(has_a_prize)), table.links[:, 1])
+    if (has_a_prize & is_read).any() and (has_a_prize & ~is_read).any():
+        return replace(_wrong_sum(recording, model, short, 1.0), verdict="unknown")
+    return None
 
 
 def _wrong_sum(recording: Recording, model: OwnModel, wrong: list[Action], gamma: float) -> Flaw:

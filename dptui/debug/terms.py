@@ -100,6 +100,11 @@ class Comparison:
         self.replay, self.sweep, self.policy = replay, sweep, policy
         self.alignment, self.reference = replay.alignment, replay.reference
         self.forms: dict[int, Form] = sweep.forms or replay.table.forms
+        if sweep in replay.table.followed[-1:] and not replay.table.is_staged:
+            # A program that stores a value only when it changes shows some cells in early sweeps alone.
+            self.forms = self.forms | {
+                c: form for c, form in replay.table.forms.items() if not sweep.written[c]
+            }
         self._known = np.where(replay.is_fixed, self.reference.fixed, replay.seen(sweep.after, policy))
         self._right: dict[tuple[int, int], Linear] = {}
         self._theirs: dict[int, list[Linear]] = {}
