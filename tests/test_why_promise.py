@@ -10,6 +10,7 @@ from benchmarks.why_runs import case
 from dptui.diagnose.why import PASSING, is_right, why
 from dptui.engine.choices import choices
 from dptui.engine.run import last_step, steps
+from dptui.errors import InputError
 from dptui.report.why import why_json, why_lines
 from dptui.scenario.loading import load
 from dptui.scenario.scenario import Origin, Scenario
@@ -432,7 +433,7 @@ def test_true_and_false_that_report_checks_are_no_policy():
     assert verdict("world4x3", f"{checks}values:\n{WORLD}") == "correct"
 
 
-@pytest.mark.parametrize("form", ["({:.2f})", "{:.2f}-", "({:.0f})", "{:.0f}-"])
+@pytest.mark.parametrize("form", ["{:.2f}-", "{:.0f}-"])
 def test_accounting_negatives_keep_their_sign(form):
     def negated(name):
         scenario = load(name)
@@ -443,8 +444,75 @@ def test_accounting_negatives_keep_their_sign(form):
     assert not is_right(load("grid5_mild"), negated("grid5_mild"))
 
 
-def test_a_value_in_brackets_is_negative_after_its_state_but_not_after_its_action():
-    assert verdict("forest", "young  (26.244)\nmiddle (29.484)\nold    (33.484)") not in PASSING
+@pytest.mark.parametrize(
+    ("name", "output"),
+    [
+        ("forest", "young  (26.244)\nmiddle (29.484)\nold    (33.484)"),
+        ("forest", "gamma = 0.9\n0: (26.244)\n1: (29.484)\n2: (33.484)"),
+        ("forest", "After 90 sweeps\n(26.244) (29.484) (33.484)"),
+        ("grid4_two_exits", "0 (14) (20) (22)\n(14) (18) (20) (20)\n(20) (20) (18) (14)\n(22) (20) (14) 0"),
+    ],
+)
+def test_a_table_with_every_value_in_brackets_is_ambiguous(name, output):
+    with pytest.raises(InputError, match="every value here is in brackets"):
+        verdict(name, output)
+
+
+def test_brackets_are_signs_beside_bare_numbers_and_decoration_around_a_zero():
+    assert verdict("world4x3", WORLD.replace("-1.000", "(1.000)")) == "correct"
+    assert verdict("world4x3", WORLD.replace("-1.000", "(1.000)").replace("0.388", "(0.388)")) not in PASSING
+    lake = load("frozen_lake")
+    values = last_step(lake.plan).values.reshape(4, 4)
+    assert is_right(lake, "\n".join(" ".join(f"({value:.3f})" for value in row) for row in values))
+
+
+def test_the_optimal_values_do_not_pass_as_a_random_policys():
+    scenario = load("grid5_teleports", {"solver.algorithm": "pi"})
+    best = table(scenario, last_step(scenario.plan).values)
+    first = table(scenario, last_step(scenario.changed({"solver.algorithm": "eval"}).plan).values)
+    for heading in ("V under the uniform random policy", "Random policy values"):
+        assert not is_right(scenario, f"{heading}:\n{best}\nV under the optimal policy:\n{best}")
+        assert is_right(scenario, f"{heading}:\n{first}\nV under the optimal policy:\n{best}")
+    assert is_right(scenario, f"Starting from a random policy:\n{best}\nOptimal values:\n{best}")
+
+
+def test_a_jump_that_never_happens_is_not_called_an_ending():
+    output = """3.2 8.6 2.5 -0.0 -1.4\n1.3 2.6 1.1 -0.1 -1.1\n-0.2 0.4 0.1 -0.5 -1.3
+    -1.1 -0.7 -0.7 -1.0 -1.7\n-2.0 -1.5 -1.5 -1.7 -2.3"""
+    first, *rivals = why(load("grid5_teleports", {"solver.algorithm": "eval"}), output).explanations
+    assert "no jump" in first.causes[0].does
+    assert not any(rival.likely for rival in rivals)
+
+
+@pytest.mark.parametrize(
+    ("name", "output", "right", "wrong"),
+    [
+        ("world4x3", f"Nutzenwerte nach 31 Iterationen\n{WORLD}", "0.868", "0.848"),
+        ("world4x3", f"Durchlauf 31\n{WORLD}", "0.868", "0.848"),
+        (
+            "forest",
+            "young: Q(wait)=26.24  Q(cut)=23.62  => WAIT, V=26.24\n"
+            "middle: Q(wait)=29.48  Q(cut)=24.62  => WAIT, V=29.48\n"
+            "old: Q(wait)=33.48  Q(cut)=25.62  => WAIT, V=33.48",
+            "24.62",
+            "24.92",
+        ),
+        ("cliff", f"took 15 rounds\npath: up {'right ' * 11}down\nsteps: 13", "up", "up up down"),
+        ("cliff", f"Route:\n↑ {'→ ' * 11}↓", "↓", "↑"),
+        (
+            "student_chain",
+            "C1: -5.01\nC2: 0.94\nC3: 4.09\nPass: 10.00\nPub: 1.91\nTK: -7.64\nSleep: 0.00",
+            "7.64",
+            "7.94",
+        ),
+    ],
+)
+def test_a_form_passes_only_while_it_is_right(name, output, right, wrong):
+    assert verdict(name, output) in PASSING
+    assert verdict(name, output.replace(right, wrong)) not in PASSING
+
+
+def test_brackets_after_an_action_are_no_sign():
     assert verdict("forest", "young: wait (26.244)\nmiddle: wait (29.484)\nold: wait (33.484)") == "correct"
 
 

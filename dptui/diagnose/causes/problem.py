@@ -216,6 +216,10 @@ def _cell_rules(key: str, name: str, cell: Cell, step_reward: float) -> Iterator
         yield other_problem(without_sending(key, cell), f"stays on {name} after entering it", fix)
         plain = without_sending(key, cell, reward=None)
         yield other_problem(plain, f"treats {name} as a plain cell", f"Check the test for {name}.")
+    if cell.jump_to:
+        does = f"treats {name} as a plain cell, with no jump"
+        cause = other_problem({key: {}}, does, f"Check the test for {name}.")
+        yield replace(cause, cost=cause.cost - 0.01)  # more common than ending the episode there
     if cell.bounce:
         yield other_problem(
             {f"{key}.bounce": False}, f"lets a move enter {name}", "Let such a move bounce back."

@@ -51,7 +51,7 @@ def read(output: object, problem: Problem) -> Printout:
     text = cleaned(printed, problem.shape)
     lexicon = Lexicon(text, problem)
     text, legend = legend_in(text, lexicon, problem)
-    text = rewritten(with_labelled_rows(text, lexicon), problem.names or ())
+    text = rewritten(with_labelled_rows(text, lexicon), problem.names or (), lexicon.actions_in)
     pointed = with_decimal_points(text)
     found = results_of(pointed or text, lexicon, problem)
     if pointed and not found.results:  # the commas were separators after all

@@ -24,6 +24,7 @@ def lines_of(text: str, lexicon: Lexicon, problem: Problem) -> list[Line]:
     lines = _lines(text, lexicon)
     for line in lines:
         _settle_keys(line, text)
+    _mark_numbers_in_headings(lines)
     _mark_words_as_cells(lines, text, problem)
     lines = list(_with_details(lines, text))
     _mark_numbered_lines(lines, text)
@@ -171,7 +172,8 @@ def _mark_named_lines(lines: list[Line], text: str, problem: Problem) -> None:
         words = found[0] if found and not any(token.actions for token in line[1:2]) else line[0].text
         is_entry = len(_said(line)) <= LONGEST_ENTRY and any(t.kind in ("number", "action") for t in line[1:])
         is_taken = any(token.kind == "remark" or isinstance(token.key, tuple) for token in line)
-        is_name = found and not role_of(words) and line[0].text.casefold() != "state"
+        is_own = line[0].kind == "key" and words == line[0].text  # a state may be called Pass or Move
+        is_name = found and (is_own or not role_of(words)) and line[0].text.casefold() != "state"
         return words if is_entry and is_name and not is_taken else ""
 
     for is_named, group in groupby(lines, lambda line: bool(name(line))):
@@ -183,3 +185,15 @@ def _mark_named_lines(lines: list[Line], text: str, problem: Problem) -> None:
             for line, words in zip(entries, names, strict=True):
                 label = Token("key", words, line[0].start, line[0].key or words, line=line[0].line)
                 line[:] = [label, *(token for token in line if token.start >= label.end)]
+
+
+def _mark_numbers_in_headings(lines: list[Line]) -> None:
+    """A whole number among words, in any language, is no cell of the decimals under it: "nach 31 Iterationen"."""
+    for line, below in pairwise(lines):
+        others = [token for token in line if token.kind != "word"]
+        is_above_a_row = all(token.kind not in ("word", "key") for token in below) and any(
+            token.kind == "number" and "." in token.text for token in below
+        )
+        is_heading = len(others) == 1 and line[0].kind == "word" and len(_said(below)) > 1
+        if is_above_a_row and is_heading and others[0].kind == "number" and others[0].text.isdecimal():
+            others[0].kind = "remark"

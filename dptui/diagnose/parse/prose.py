@@ -81,6 +81,7 @@ class Caption:
     claims_optimal: bool = False
     names_policy: bool = False  # as in "values of always waiting, a fixed policy"
     is_initial: bool = False  # it says so outright, which "random" and "uniform" do not
+    of_policy: Literal["", "random", "uniform"] = ""  # as in "V under the random policy"
 
 
 def step_in(heading: str) -> int | None:
@@ -100,7 +101,17 @@ def caption_of(heading: str) -> Caption:
     is_optimal = re.search(_OPTIMAL, last, re.IGNORECASE) is not None and (is_final or step is None)
     is_initial = _INITIAL.search(last) is not None
     is_start = is_initial or _RANDOM.search(last) is not None
-    return Caption(0, step, is_start, is_final or is_optimal, is_optimal, names_policy, is_initial)
+    claims = is_final or is_optimal
+    return Caption(0, step, is_start, claims, is_optimal, names_policy, is_initial, _policy_in(last))
+
+
+def _policy_in(line: str) -> Literal["", "random", "uniform"]:
+    """The policy whose values these are said to be, unless a run only started from it."""
+    if re.search(rf"(?i){_OPTIMAL}|from|start|iter|after|improv|greedy|迭代|开始", line):
+        return ""
+    if not re.search(r"(?i)(?:random|uniform|equiprobable)[ _-]policy|随机策略", line):
+        return ""
+    return "uniform" if re.search(r"(?i)uniform|equiprobable|均匀", line) else "random"
 
 
 def claims_end(text: str) -> bool:

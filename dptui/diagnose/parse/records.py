@@ -179,6 +179,8 @@ def _names(cells: Sequence[tuple[Token, Role | None]]) -> list[int]:
         for at in range(1, len(cells))
         if cells[at][0].kind == "number" and len(cells[at - 1][0].actions) == 1
     ]
+    if len(q_places := [at for at in places if cells[at][1] != "values"]) > 1:
+        return q_places  # the best action and the value may follow them
     return [at for at in places if (cells[at][1] == "values") == (cells[places[-1]][1] == "values")]
 
 

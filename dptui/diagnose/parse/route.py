@@ -12,18 +12,20 @@ from dptui.engine.terms import END
 from dptui.problems.problem import Kind, Problem
 
 _MOVE = r"(?:[^\W\d_]{1,9}|[↑→↓←])"
-_ROUTE = re.compile(rf"(?<!\w){_MOVE}(?:(?: ?-> ?| → |'?, ?'?){_MOVE}){{3,999}}|\b[UDLR]{{4,999}}\b")
+_ROUTE = re.compile(
+    # Spaces alone also part the cells of a row, so such a route needs its label.
+    rf"(?i:path|route|moves|trajectory|路径)[^:=\n]{{0,30}}[:=]\s{{0,9}}({_MOVE}(?: {_MOVE}){{3,999}})(?= *\r?$)"
+    rf"|(?<!\w){_MOVE}(?:(?: ?-> ?| → |'?, ?'?){_MOVE}){{3,999}}|\b[UDLR]{{4,999}}\b",
+    re.MULTILINE,
+)
 
 
 def route_in(text: str, lexicon: Lexicon, problem: Problem) -> Part | None:
     """The last route, if the map has a start and its moves never slip."""
     for found in reversed(list(_ROUTE.finditer(text)) if problem.kinds[problem.start] == Kind.START else []):
-        moves = [
-            move
-            for word in re.split(r"->| → |[', ]", found[0])
-            if word
-            for move in lexicon.actions_in(word) or "?"
-        ]
+        # After a label, an arrow joins words, and is a move among other arrows.
+        words = re.split(r"(?<=\w) → | ", found[1]) if found[1] else re.split(r"->| → |[', ]", found[0])
+        moves = [move for word in words if word for move in lexicon.actions_in(word) or "?"]
         if set(moves) <= set(problem.glyphs) and len(set(moves)) < len(moves):
             return _followed(moves, Caption(text.count("\n", 0, found.start()) + 1), problem)
     return None

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,9 @@ _MOVES = {"(-1, 0)": "↑", "(0, 1)": "→", "(1, 0)": "↓", "(0, -1)": "←", 
 _LATEX = {r"\uparrow": "↑", r"\downarrow": "↓", r"\leftarrow": "←", r"\rightarrow": "→", r"\circ": "o"}
 _COMMA_DECIMAL = re.compile(r"(?<![\d,.(\[])(\d{1,30}),(\d{1,30})(?![\d.]|,-?\d|[)\]]? ?[:=])")
 _BRACKETED = re.compile(r"(?<![\w)\]])\((\d{1,30}(\.\d{0,30})?)\)")
+_UNBRACKETED = re.compile(r"(?<![\w.(])\d{1,30}(?:\.\d{0,30})?(?![\d.)]| ?[:=])")
+_WORD = re.compile(r"[^\W\d_]+")
+_Q_OF_ACTION = re.compile(r"(?<![\w.])[Qq]\*?[(\[]'?([^\W\d]{1,20}|[↑→↓←])'?[)\]](?= {0,9}[:=])")
 _TRUTHS = re.compile(r"\b(?:true|false)\b(?:[\W\d]{1,80}(?:true|false)\b)*", re.IGNORECASE)
 _FLAG = re.compile(  # a label of True or False that says something other than which action is taken
     r"same|equal|match|agree|identical|close|[\w)] ?== ?\w|(?:stable|converged|optimal|changed|done|ok"
@@ -146,7 +150,14 @@ def _ruled(line: re.Match[str]) -> str:
     return line[0] if is_row or not line[0].strip() else "¶"
 
 
-def rewritten(text: str, names: Collection[str]) -> str:
+def rewritten(text: str, names: Collection[str], is_action: Callable[[str], object]) -> str:
+    states = {name.casefold() for name in names}
+    text = _Q_OF_ACTION.sub(
+        lambda found: (
+            f"q {found[1]} " if is_action(found[1]) and found[1].casefold() not in states else found[0]
+        ),
+        text,
+    )
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     steps = re.findall(r"([:=>] )?\((?:-1, 0|0, -1)\)", text)
@@ -154,9 +165,37 @@ def rewritten(text: str, names: Collection[str]) -> str:
         step = r"(?:(?<=[:=>,] )|(?<=\[))\(-?[01], -?[01]\)(?! ?[:=])"
         text = re.sub(step, lambda found: _MOVES.get(found[0], found[0]), text)
     if not re.search(r"\(-[\d.]+\)|\(0\)", text):  # then brackets are no sign
-        states = {name.casefold() for name in names}
-        text = "\n".join(_with_minus_signs(line, states) for line in text.split("\n"))
+        lines = text.split("\n")
+        signed = [_with_minus_signs(line, states) for line in lines]
+        if signed != lines and _brackets_are_signs(lines, signed, states):
+            return "\n".join(signed)
     return text
+
+
+def _brackets_are_signs(lines: list[str], signed: list[str], states: set[str]) -> bool:
+    """A table shows that they are by a number without them, and that they are not by a zero within them."""
+    changed = {at for at, line in enumerate(lines) if line != signed[at]}
+    words = set(_WORD.findall(" ".join([*states, *(lines[at].casefold() for at in changed)])))
+    is_row = [bool(line.strip()) and set(_WORD.findall(line.casefold())) <= words for line in lines]
+    unclear = []
+    for _, group in groupby(range(len(lines)), is_row.__getitem__):
+        rows = list(group)
+        table = "\n".join(lines[at] for at in rows)
+        inside = [float(one[1]) for one in _BRACKETED.finditer(table)]
+        if changed.isdisjoint(rows) or len(inside) < 2:
+            continue
+        outside = [one for one in _UNBRACKETED.findall(table) if ("." in one) or "." not in table]
+        if any(map(float, outside)):
+            return True
+        if 0 in inside and not outside:
+            return False
+        unclear.append(rows[0] + 1)
+    if unclear:
+        raise InputError(
+            f"line {unclear[0]}: every value here is in brackets, which may be minus signs, as in accounts, "
+            "or only decoration. Print the values without them, as 0.81 or -0.81."
+        )
+    return True
 
 
 def _with_minus_signs(line: str, states: set[str]) -> str:

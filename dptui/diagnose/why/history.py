@@ -12,7 +12,7 @@ from itertools import islice, pairwise, product
 
 import numpy as np
 
-from dptui.diagnose.actions import greedy, is_exactly, judged
+from dptui.diagnose.actions import bits_of, greedy, is_exactly, judged
 from dptui.diagnose.parse import Policy, Table
 from dptui.diagnose.why.bellman import Bellman, is_usable
 from dptui.diagnose.why.reference import Reference
@@ -24,6 +24,7 @@ MOST_SPOILED = 3  # steps, by one wrong table or policy and a start that is not 
 UNPRINTED_START = 1.0  # how far from the scenario's own start a program's may be
 FIRST_ACTIONS = 5  # are each tried as the first policy, in every state
 EARLY_SWEEPS = 100  # greedy policies are looked for among so many
+LUCKY_BITS = 7  # beyond this, under 1 in 100 policies drawn at random is optimal
 
 
 class EarlierTables:
@@ -41,6 +42,8 @@ class EarlierTables:
         """The first that no right program would print on its way to `last`."""
         if last and ends_right and (self._are_copies_of(last) or self._is_another_runs_wrong_result()):
             return self._tables[0]
+        if misnamed := next(filter(self._is_too_good, self._tables), None):
+            return misnamed
         bellman, inexact, sweeps = self._bellman, [], 0
         for before, table in pairwise([self._start, *self._tables]):
             if self._is_a_round(before, table) or (before is self._start and self._is_a_start(table)):
@@ -67,6 +70,17 @@ class EarlierTables:
             and self._numbers[:2] in ([0, 1], [1, 2])
             and not any(last.prints(s.values) for s in early)
         )
+
+    def _is_too_good(self, table: Table) -> bool:
+        """Whether it shows the optimal values as a random policy's, as when both results share one array."""
+        reference, policy = self._reference, table.caption.of_policy
+        if not (policy and self._optimizes and table.is_whole) or reference.result_q is None:
+            return False
+        if not reference.near_the_result(table):
+            return False
+        # In a small problem, a policy drawn at random may be the best one.
+        bits = bits_of(greedy(reference.plan, reference.result_q), reference.plan.model.available)
+        return bits > (0 if policy == "uniform" else LUCKY_BITS)
 
     def _is_another_runs_wrong_result(self) -> bool:
         """One table before the last is another method's result, unless something marks it as a step."""
