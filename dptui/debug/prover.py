@@ -7,6 +7,7 @@ from typing import Any
 
 from dptui.debug.findings import Findings
 from dptui.debug.judge import judge
+from dptui.debug.mends import backs_up_little
 from dptui.debug.other_starts import with_caution
 from dptui.debug.patch import Patch
 from dptui.debug.runner import RUN_SECONDS, Job, Run, Runner
@@ -72,7 +73,8 @@ class Prover:
         except (ArithmeticError, LookupError, TypeError, ValueError):
             # An edit can make any nonsense of a table.
             return Version(patch, Findings("unknown", None, "none"), run)
-        if self._seeks_less(findings):
+        is_unchecked = like is None and findings.source == "recovered" and findings.fault is None
+        if self._seeks_less(findings) or (is_unchecked and backs_up_little(findings)):
             findings = replace(findings, verdict="unknown", fault=None)
         return Version(patch, findings, run)
 
