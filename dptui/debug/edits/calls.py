@@ -180,9 +180,9 @@ def _nested_calls(code: Code, node: ast.Call, function: str) -> Iterator[Edit]:
             text = text.replace(code.text(side), code.operand(side.args[0], ATOM), 1)
         yield code.replace(parent, f"{function}({text})", 1.6)
     if isinstance(parent, ast.BinOp) and len(node.args) > 1:  # a term that is left outside a clip
-        for argument in (each for each in node.args if number_of(each) is None):
-            moved = code.text(parent).replace(code.text(node), code.text(argument), 1)
-            yield code.replace(parent, code.text(node).replace(code.text(argument), moved, 1), 1.6)
+        for clipped in (each for each in node.args if number_of(each) is None):
+            moved = code.text(parent).replace(code.text(node), code.text(clipped), 1)
+            yield code.replace(parent, code.text(node).replace(code.text(clipped), moved, 1), 1.6)
     if isinstance(inner, ast.BinOp | ast.Compare) and len(node.args) == 1:
         for part in (each for each in ast.iter_child_nodes(inner) if isinstance(each, ast.expr)):
             text = code.text(inner).replace(code.text(part), f"{function}({code.text(part)})", 1)
