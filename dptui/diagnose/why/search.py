@@ -90,10 +90,12 @@ class Search:
     def neatest(self, questions: Sequence[Reference]) -> tuple[Reading, Reference, Audit]:
         """The layout and the question under which the last table comes nearest to obeying the Bellman equation."""
         options, usual = [], (self.readings[0].layout, *USUAL_LAYOUTS)
+        turned = set(USUAL_LAYOUTS) - {"as-is"}
         for reference, reading in product(questions, self.readings):
             if (table := last_table(reading, reference.plan)) and reading.layout in usual:
                 audit = Audit(reference.scenario, table, table)
-                is_plain = reference is self.right and reading.layout == self.readings[0].layout
+                # If the table does not fit as it stands, no other layout is likelier than the rest.
+                is_plain = reference is self.right and self.readings[0].layout in (reading.layout, *turned)
                 disorder = audit.disorder if table.present.any() else np.inf
                 options.append((disorder * (1 if is_plain else OTHER_READING), reading, reference, audit))
         return min(options, key=lambda option: option[0])[1:]
