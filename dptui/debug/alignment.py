@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dptui.debug.layouts import layouts
-from dptui.debug.recording import Key, Sweep, Table
+from dptui.debug.records import Key, Sweep, Table
 from dptui.debug.reference import Reference
 from dptui.engine.arrays import Floats, Ints, Mask
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dptui.debug.alignment import Replay
-from dptui.debug.recording import Loop, Sweep
+from dptui.debug.records import Loop, Sweep
 from dptui.debug.terms import Comparison, Linear
 from dptui.engine.arrays import Floats, Mask
 

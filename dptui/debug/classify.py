@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from dptui.debug.findings import Fault, Kind, Part
-from dptui.debug.recording import Read
+from dptui.debug.records import Read
 from dptui.debug.terms import SAME, Comparison, Linear, Mismatch, Pair, same
 
 MOST = 0.6

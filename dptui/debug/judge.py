@@ -7,7 +7,8 @@ import numpy as np
 from dptui.debug import mends
 from dptui.debug.findings import Fault, Findings, Part
 from dptui.debug.recognition import SAME_PROBLEM, SIMILAR_PROBLEM, find_bundled
-from dptui.debug.recording import Loop, Recording
+from dptui.debug.recording import Recording
+from dptui.debug.records import Loop
 from dptui.debug.recovery import Recovered, recover, with_horizon
 from dptui.debug.reference import Reference
 from dptui.debug.runner import Run

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dptui.debug.recording import Key
+from dptui.debug.records import Key
 from dptui.debug.reference import Reference
 from dptui.engine.arrays import Ints
 

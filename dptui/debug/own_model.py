@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dptui.debug.recording import Key, Loop, Read, Recording, Sum, Table
+from dptui.debug.recording import Recording
+from dptui.debug.records import Key, Loop, Read, Sum, Table
 from dptui.debug.terms import SAME, SENTINEL, same
 
 END = "end"

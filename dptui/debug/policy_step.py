@@ -10,7 +10,8 @@ from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw, favouring, flat, merged, off_lines, scaled, that_ran
 from dptui.debug.findings import Fault, Kind, Line
 from dptui.debug.greedy import acceptable, policy_fault, policy_scores
-from dptui.debug.recording import Recording, Rounds
+from dptui.debug.recording import Recording
+from dptui.debug.records import Rounds
 from dptui.debug.stopping import ENOUGH_SWEEPS, check_stop, is_counted, too_few_sweeps
 from dptui.debug.stored_policies import check_stored
 from dptui.engine.arrays import Mask, largest

@@ -8,7 +8,7 @@ import numpy as np
 from dptui.debug.alignment import Alignment, Replay
 from dptui.debug.backups import Checked, check
 from dptui.debug.own_model import keeps_values_elsewhere
-from dptui.debug.recording import Loop
+from dptui.debug.records import Loop
 from dptui.debug.reference import Reference
 from dptui.debug.runs import aligned
 from dptui.debug.terms import same

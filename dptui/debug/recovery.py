@@ -13,7 +13,8 @@ from dptui.debug.blame import Flaw, favouring, flat, merged, scaled, spectrum
 from dptui.debug.classify import piles_up
 from dptui.debug.findings import Fault
 from dptui.debug.own_model import Action, OwnModel, compared_actions, keeps_values_elsewhere
-from dptui.debug.recording import Loop, Recording, Table
+from dptui.debug.recording import Recording
+from dptui.debug.records import Loop, Table
 from dptui.debug.reference import Reference
 from dptui.debug.terms import SAME, same
 from dptui.errors import InputError

@@ -10,7 +10,8 @@ from dptui.debug import parameters, sizes
 from dptui.debug.alignment import Alignment, Replay, align, plainest
 from dptui.debug.backups import Checked, check
 from dptui.debug.findings import Parameter, RunSummary
-from dptui.debug.recording import Loop, Recording, Rounds, Table
+from dptui.debug.recording import Recording
+from dptui.debug.records import Loop, Rounds, Table
 from dptui.debug.reference import Reference
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION, VALUE_ITERATION, Method
 

@@ -4,7 +4,8 @@ from math import isqrt
 
 from dptui.debug.backups import Checked
 from dptui.debug.findings import Line, Parameter
-from dptui.debug.recording import Loop, Recording
+from dptui.debug.recording import Recording
+from dptui.debug.records import Loop
 from dptui.debug.reference import Reference
 from dptui.errors import InputError
 

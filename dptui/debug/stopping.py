@@ -8,7 +8,8 @@ import numpy as np
 from dptui.debug.backups import Checked
 from dptui.debug.blame import Flaw, Scores, favouring, flat, merged, off_lines, that_ran
 from dptui.debug.findings import Fault, Kind
-from dptui.debug.recording import Recording, Test
+from dptui.debug.recording import Recording
+from dptui.debug.records import Test
 from dptui.engine.arrays import Floats, largest
 
 # Errors, as shares of the largest value.

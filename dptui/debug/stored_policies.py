@@ -12,7 +12,8 @@ from dptui.debug.blame import Flaw
 from dptui.debug.findings import Fault
 from dptui.debug.greedy import final_choices, policy_fault, policy_scores
 from dptui.debug.layouts import layouts
-from dptui.debug.recording import Key, Recording, StoredPolicy
+from dptui.debug.recording import Recording
+from dptui.debug.records import Key, StoredPolicy
 from dptui.engine.arrays import Mask
 
 LEAST_COVER = 0.8  # of the states, for a container to count as a policy

@@ -14,7 +14,7 @@ from dptui.debug.backups import Checked
 from dptui.debug.layouts import layouts
 from dptui.debug.patch import Patch
 from dptui.debug.prover import Version
-from dptui.debug.recording import Sweep
+from dptui.debug.records import Sweep
 from dptui.debug.reference import Reference
 from dptui.debug.runner import Job, Runner
 from dptui.engine.arrays import Floats

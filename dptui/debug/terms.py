@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dptui.debug.alignment import Replay, matching
-from dptui.debug.recording import Form, Read, Sum, Sweep
+from dptui.debug.records import Form, Read, Sum, Sweep
 from dptui.engine.arrays import Floats
 
 SAME = 1e-6

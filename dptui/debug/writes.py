@@ -6,7 +6,8 @@ import numpy as np
 
 from dptui.debug.backups import Checked
 from dptui.debug.findings import Line, Option, Term, Write
-from dptui.debug.recording import Read, Recording, Sum, Sweep
+from dptui.debug.recording import Recording
+from dptui.debug.records import Read, Sum, Sweep
 from dptui.debug.terms import Comparison
 
 

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from dptui.debug.backups import Checked
 from dptui.debug.findings import Findings, Line, Write
-from dptui.debug.recording import Recording, Sweep
+from dptui.debug.recording import Recording
+from dptui.debug.records import Sweep
 from dptui.debug.writes import Writer
 from dptui.engine.arrays import Floats, Ints, Mask
 from dptui.engine.settings import EVALUATION, POLICY_ITERATION, VALUE_ITERATION
