@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from dptui.debug.findings import Findings
@@ -15,7 +16,7 @@ from dptui.engine.settings import EVALUATION
 
 SLOWDOWN = 3  # how much longer the run from another start may take
 SURVEY_SECONDS = 1.0
-FEW_SWEEPS = 2
+FEW_SWEEPS = 2  # too few to show which algorithm a program runs
 MOST_GROWTH = 1.5  # of a print-out that is mended, as by a row that it lacked
 
 _BRANCH = re.compile(r"\s*(el)?if\b")
@@ -105,7 +106,9 @@ class Prover:
         findings, fault = again.findings, self._first.fault
         if not (fault and fault.part in ("model", "backup") and findings.runs and findings.scenario):
             return False
-        keeps_own_value = findings.fault is not None and findings.fault.kind == "floor" != fault.kind
+        keeps_own_value = (
+            findings.fault is not None and findings.fault.kind == "floor" and fault.kind != "floor"
+        )
         has_right_terms = not findings.latent and again.run.ending == "finished"
         has_right_backups = has_right_terms and (findings.first_wrong is None or keeps_own_value)
         return has_right_backups and findings.scenario.problem.model.gamma == 1
@@ -122,7 +125,11 @@ class Prover:
         )
         if not (fault and fault.part in ("model", "backup") and any(map(_BRANCH.match, old))):
             return False
-        return self._skips(patch, self._lines_run(self._original.patch) or ())
+        return self._skips(patch, self._lines_run_unedited)
+
+    @cached_property
+    def _lines_run_unedited(self) -> set[tuple[str, int]]:
+        return self._lines_run(self._original.patch) or set()
 
     def _skips(self, patch: Patch, lines: Iterable[tuple[str, int]]) -> bool:
         ran = self._lines_run(patch)
@@ -160,8 +167,6 @@ def _garbles_printing(version: Version, before: Version) -> bool:
     sources, changes = version.patch.program.sources, version.patch.without(before.patch).changes
     only_prints = all("print" in sources[file].lines[line - 1] for file in changes for line in changes[file])
     old, new = (len(_PRINTED_ITEM.findall(each.run.output)) for each in (before, version))
-    return (
-        new != old
-        if only_prints
-        else fault.part == "print" and not old / MOST_GROWTH <= new <= old * MOST_GROWTH
-    )
+    if only_prints:
+        return new != old
+    return fault.part == "print" and not old / MOST_GROWTH <= new <= old * MOST_GROWTH

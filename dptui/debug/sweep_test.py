@@ -46,7 +46,8 @@ class SweepTest:
         self._base, self._checked, self._has_rounds = base, checked, has_rounds
         table = checked.replay.table
         alignments = _alignments(checked, base.findings.details.setting.reference)
-        self._readings = [_Reading(each, order) for each in alignments for order in _orders(checked)]
+        orders = _orders(checked)
+        self._readings = [_Reading(each, order) for each in alignments for order in orders]
         self._options: dict[str, Any] = {
             "table": table.name,
             "keys": list(table.keys),
@@ -74,9 +75,8 @@ class SweepTest:
             kept = list(range(max(count + 1, int(np.flatnonzero(wrong)[0]) + 1)))
         else:
             # Start 0 is where the program itself went wrong. It comes last, since a program may stop after it.
-            kept = sorted(range(len(wrong)), key=lambda at: (at > 0 or not wrong[at], -wrong[at]))[:count][
-                ::-1
-            ]
+            best_first = sorted(range(len(wrong)), key=lambda at: (at > 0 or not wrong[at], -wrong[at]))
+            kept = best_first[:count][::-1]
         self._options["starts"] = [self._options["starts"][at] for at in kept]
         run = runner.run(self.job(self._base.patch, BASELINE_SECONDS))
         self.seconds, self._gaps = run.seconds, self._gaps_of(run.recording or ())
